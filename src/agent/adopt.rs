@@ -1,0 +1,237 @@
+//! Turning events, requests and standing goals into intentions.
+
+use smallvec::SmallVec;
+
+use super::intention::{Asker, Id, Notes, Root, State};
+use super::machine::Machine;
+use super::mind::{Arrival, Call, Pending};
+use crate::program::{PlanId, Repeat, Trigger, watch};
+use crate::{Host, PlanEnd};
+
+impl<H: Host> Machine<'_, H> {
+    /// Takes up arrivals in order. Those that find no room stay in line until an intention ends.
+    pub fn adopt_arrivals(&mut self) {
+        self.mind.pending.remove(Pending::ARRIVALS);
+        while let Some(arrival) = self.next_arrival() {
+            match arrival {
+                Arrival::Event(call) => self.adopt_event(call),
+                Arrival::Request(call, asker) => self.adopt_request(&call, asker),
+                Arrival::Question(question) => self.answer(&question.0, &question.1),
+            }
+            if self.is_spent() {
+                self.steps_left = 0;
+                self.mind.pending |= Pending::ARRIVALS;
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn next_arrival(&mut self) -> Option<Arrival> {
+        let room = self.mind.has_room(self.library, Root::Event, 1);
+        let extras = self.mind.extras();
+        if let Err(limit) = room {
+            if let Some(Arrival::Event(call) | Arrival::Request(call, _)) = extras.arrivals.front()
+            {
+                let plan = self.program.trigger(call.trigger).plans.start;
+                self.note_crowding(plan, limit);
+            }
+            return None;
+        }
+        while let Some(plan) = extras.released.front() {
+            let waiting = extras.repeating.get_mut(plan).filter(|plan| plan.running.is_none());
+            if let Some(call) = waiting.and_then(|plan| plan.queued.pop_front()) {
+                extras.queued_events -= 1;
+                return Some(Arrival::Event(call));
+            }
+            extras.released.pop_front();
+        }
+        extras.arrivals.pop_front()
+    }
+
+    /// Tells the host once a tick.
+    #[cold]
+    fn note_crowding(&mut self, plan: PlanId, limit: crate::Exceeded) {
+        let tick = Some(self.mind.tick);
+        if std::mem::replace(&mut self.mind.extras().crowded_in_tick, tick) != tick {
+            let stuck = self.exceeded(limit);
+            self.mind.reasoning.blame(stuck, plan, self.program.plan(plan).span);
+            self.report_troubles(None);
+        }
+    }
+
+    #[inline]
+    fn open_for(&mut self, root: Root, call: &Call) -> Id {
+        let id = self.mind.open(self.program, root, call.trigger, &call.args);
+        if call.sender.is_some() {
+            self.mind[id].more().sender = call.sender;
+        }
+        id
+    }
+
+    fn adopt_request(&mut self, call: &Call, asker: Option<Box<Asker>>) {
+        let id = self.open_for(Root::Request, call);
+        if let Some(asker) = asker {
+            self.mind[id].more().asker = Some(*asker);
+        }
+        if self.select_and_begin(id) {
+            self.mind.wake(id, State::Ready);
+        } else {
+            self.deliver(id, None);
+        }
+    }
+
+    fn adopt_event(&mut self, call: Call) {
+        let id = self.open_for(Root::Event, &call);
+        let Some(plan) = self.select(id) else { return self.mind.close(id) };
+        if let Some(repeat) = self.program.plan(plan).repeat {
+            let extras = self.mind.extras();
+            let repeating = extras.repeating.entry(plan).or_default();
+            match (repeating.running, repeat) {
+                (None, _) => {}
+                (Some(_), Repeat::Ignore) => return self.mind.close(id),
+                (Some(_), Repeat::Queue) => {
+                    repeating.queued.push_back(call);
+                    extras.queued_events += 1;
+                    return self.mind.close(id);
+                }
+                (Some(earlier), Repeat::Restart) => {
+                    self.abandon(earlier, PlanEnd::Dropped);
+                    self.steps_left = self.steps_left.saturating_sub(1);
+                }
+            }
+            self.mind.extras().repeating.entry(plan).or_default().running = Some(id);
+        }
+        self.begin(id, plan);
+        self.mind.wake(id, State::Ready);
+    }
+
+    /// Frees the place of an intention whose last plan has ended.
+    pub fn release(&mut self, id: Id) {
+        let plan = self.mind[id].frame.plan;
+        if self.mind[id].root == Root::Event && self.program.plan(plan).repeat.is_some() {
+            let extras = self.mind.extras();
+            let repeating = extras.repeating.entry(plan).or_default();
+            repeating.running = None;
+            extras.released.extend((!repeating.queued.is_empty()).then_some(plan));
+        }
+        self.mind.close(id);
+    }
+
+    pub fn adopt_goals(&mut self) {
+        self.mind.pending.remove(Pending::GOALS);
+        let mind = &*self.mind;
+        let mut wanting: SmallVec<[Id; 16]> =
+            mind.ids().filter(|&id| mind[id].state == State::Wanting).collect();
+        wanting.sort_unstable_by_key(|&id| mind[id].goal_age);
+        for id in wanting {
+            if self.pursue(id) {
+                self.mind.wake(id, State::Ready);
+            }
+        }
+    }
+
+    /// Starts the next instance of a standing goal, or leaves the goal waiting for a reason to.
+    #[inline(always)]
+    pub fn pursue(&mut self, id: Id) -> bool {
+        let (tick, frame, notes) = (self.mind.tick, self.mind[id].frame, self.mind[id].notes);
+        let repeats_first = notes.contains(Notes::FIRST)
+            && !notes.contains(Notes::IN_ROUND)
+            && self.mind[id].round_began != tick
+            && !self.host_chooses(frame.trigger);
+        let age = self.mind.next_serial();
+        let intention = &mut self.mind[id];
+        (intention.age, intention.spent_in_tick) = (age, tick.wrapping_sub(1));
+        let plan = if repeats_first {
+            intention.round_began = tick;
+            intention.notes |= Notes::IN_ROUND;
+            Some(frame.plan)
+        } else {
+            self.next_instance(id)
+        };
+        plan.inspect(|&plan| self.begin(id, plan)).is_some()
+    }
+
+    #[inline(never)]
+    fn next_instance(&mut self, id: Id) -> Option<PlanId> {
+        let trigger = self.program.trigger(self.mind[id].frame.trigger);
+        let plan = match self.is_kept(id, trigger) {
+            true => self.rest(id, State::Dormant, trigger),
+            false => self.continue_round(id).or_else(|| self.begin_round(id, trigger)),
+        }?;
+        self.note_repair(id, plan);
+        Some(plan)
+    }
+
+    fn continue_round(&mut self, id: Id) -> Option<PlanId> {
+        let notes = self.mind[id].notes;
+        if !notes.contains(Notes::IN_ROUND) {
+            return None;
+        }
+        self.mind[id].notes.remove(Notes::FIRST);
+        let plan = self.select(id);
+        if plan.is_none() && notes.contains(Notes::FIRST) {
+            self.mind[id].notes |= Notes::SOLE;
+        }
+        plan
+    }
+
+    fn begin_round(&mut self, id: Id, trigger: &Trigger) -> Option<PlanId> {
+        let tick = self.mind.tick;
+        if self.mind[id].round_began == tick {
+            return self.rest(id, State::Resting, trigger);
+        }
+        self.mind[id].frame.top = trigger.slots;
+        self.mind[id].notes.remove(Notes::FIRST);
+        let Some(plan) = self.select(id) else {
+            self.trace_no_plan(id);
+            return self.rest(id, State::Dormant, trigger);
+        };
+        let is_repeatable = trigger.watch & watch::TICK == 0
+            && trigger.keeps.is_none()
+            && !self.host_chooses(self.mind[id].frame.trigger);
+        let intention = &mut self.mind[id];
+        intention.round_began = tick;
+        intention.notes |= Notes::IN_ROUND;
+        intention.notes.set(Notes::FIRST, is_repeatable);
+        Some(plan)
+    }
+
+    /// Ends the round, and leaves the goal with no plan.
+    fn rest(&mut self, id: Id, state: State, trigger: &Trigger) -> Option<PlanId> {
+        // A host that declined every instance may think again, though no belief has changed.
+        let state =
+            if self.host_chooses(self.mind[id].frame.trigger) { State::Resting } else { state };
+        self.mind.keep_watching(if state == State::Resting { watch::TICK } else { trigger.watch });
+        let intention = &mut self.mind[id];
+        (intention.state, intention.frame.top) = (state, trigger.slots);
+        intention.notes.remove(Notes::IN_ROUND);
+        None
+    }
+
+    /// Whether a maintenance goal has nothing to repair.
+    fn is_kept(&mut self, id: Id, trigger: &Trigger) -> bool {
+        let Some(keeps) =
+            trigger.keeps.as_ref().filter(|_| !self.mind[id].notes.contains(Notes::REPAIRING))
+        else {
+            return false;
+        };
+        self.query(id, keeps).unwrap_or_else(|stuck| {
+            self.mind.reasoning.blame(
+                stuck,
+                trigger.plans.start,
+                self.program.plan(trigger.plans.start).span,
+            );
+            self.report_troubles(Some(id));
+            false
+        })
+    }
+
+    /// A goal with an `UNTIL` goes on repairing until the plan made from that is chosen.
+    pub fn note_repair(&mut self, id: Id, plan: PlanId) {
+        let first = self.program.trigger(self.mind[id].frame.trigger).plans.start;
+        self.mind[id]
+            .notes
+            .set(Notes::REPAIRING, self.program.plan(first).settles && plan != first);
+    }
+}

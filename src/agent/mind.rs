@@ -1,0 +1,368 @@
+//! All of one agent's state, and the bookkeeping that needs no host.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
+use super::intention::{Asker, Id, Intention, NO_ID, Notes, Root, State, grow};
+use crate::library::Shared;
+use crate::program::{PlanId, Program, TriggerId, Watch, watch};
+use crate::solve::Reasoning;
+use crate::store::{Beliefs, Row, RowSet, Val, Values, ValuesMut};
+use crate::syntax::Template;
+use crate::{Event, EventKind, Exceeded, Message};
+
+bitflags::bitflags! {
+    /// What must be seen to before the next step.
+    #[derive(Debug, Clone, Copy, Default)]
+    pub struct Pending: u8 {
+        const REVIEW = 1;
+        const ARRIVALS = 2;
+        const GOALS = 4;
+    }
+
+    #[derive(Debug, Clone, Copy, Default)]
+    pub struct Flags: u8 {
+        /// Something waits for the next tick, or depends on the host's answers.
+        const NEXT_TICK = 1;
+        const DEADLINES = 2;
+        /// There are faults or trace events to hand over.
+        const UNREPORTED = 4;
+        /// An action has finished at once in this tick.
+        const INSTANT_ACTIONS = 8;
+        const MANY_READY = 16;
+        const TRACING = 32;
+        const HOST_CLOCK = 64;
+    }
+}
+
+/// An event or request that has not been taken up yet.
+#[derive(Debug, Clone)]
+pub struct Call {
+    pub trigger: TriggerId,
+    pub args: Row,
+    pub sender: Option<Val>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Arrival {
+    Event(Call),
+    Request(Call, Option<Box<Asker>>),
+    Question(Box<(Template, Asker)>),
+}
+
+/// A plan with an `ON REPEAT` clause.
+#[derive(Debug, Clone, Default)]
+pub struct Repeating {
+    pub running: Option<Id>,
+    pub queued: VecDeque<Call>,
+}
+
+/// What only some agents need.
+#[derive(Debug, Clone, Default)]
+pub struct Extras {
+    /// Best first. An entry whose intention has ended or cannot move is skipped.
+    ready: BinaryHeap<(i32, Reverse<u64>, Id)>,
+    pub arrivals: VecDeque<Arrival>,
+    pub repeating: HashMap<PlanId, Repeating>,
+    /// Plans that have ended with events queued.
+    pub released: VecDeque<PlanId>,
+    pub queued_events: usize,
+    pub crowded_in_tick: Option<u32>,
+    pub held_resources: u64,
+    pub next_deadline: f64,
+    /// Each action that finished at once in this tick: its intention, step and arguments.
+    pub instant_actions: RowSet,
+    /// The last percept set, and a buffer for the next. Each fact is its relation and then its row.
+    pub percepts: [Vec<Val>; 2],
+    pub percept_lookup: RowSet,
+    /// The agent's name, and what tells it from earlier agents of that name.
+    pub address: Option<(SmolStr, u64)>,
+    pub outbox: Vec<Message>,
+    pub trace: Vec<Event>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Mind {
+    pub beliefs: Beliefs,
+    pub intentions: Box<[Intention]>,
+    pub reasoning: Reasoning,
+    pub extras: Option<Box<Extras>>,
+    /// The source of ages and action ids.
+    pub serial: u64,
+    pub time: f64,
+    pub tick: u32,
+    /// What has changed since the intentions were last reviewed.
+    pub changed: Watch,
+    /// The one intention that can move, unless [`Flags::MANY_READY`] says to look in the extras.
+    only_ready: Id,
+    /// Free places form a list through their `frame.pc`.
+    first_free: Id,
+    /// How many places goals hold, and how many other intentions do.
+    in_use: [u16; 2],
+    pub pending: Pending,
+    pub flags: Flags,
+}
+
+impl Default for Mind {
+    fn default() -> Self {
+        Mind {
+            beliefs: Beliefs::default(),
+            intentions: Box::default(),
+            reasoning: Reasoning::default(),
+            extras: None,
+            serial: 0,
+            time: 0.0,
+            tick: 0,
+            changed: 0,
+            only_ready: NO_ID,
+            first_free: NO_ID,
+            in_use: [0; 2],
+            pending: Pending::empty(),
+            flags: Flags::empty(),
+        }
+    }
+}
+
+impl std::ops::Index<Id> for Mind {
+    type Output = Intention;
+
+    #[inline(always)]
+    fn index(&self, id: Id) -> &Intention {
+        &self.intentions[usize::from(id)]
+    }
+}
+
+impl std::ops::IndexMut<Id> for Mind {
+    #[inline(always)]
+    fn index_mut(&mut self, id: Id) -> &mut Intention {
+        &mut self.intentions[usize::from(id)]
+    }
+}
+
+fn counter_of(root: Root) -> usize {
+    usize::from(!matches!(root, Root::Standing | Root::Retracted | Root::Abandoned))
+}
+
+impl Mind {
+    #[inline]
+    pub fn extras(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn values<'a>(&'a self, program: &'a Program) -> Values<'a> {
+        Values { symbols: &program.symbols, heap: &self.reasoning.heap }
+    }
+
+    #[inline]
+    pub fn values_mut<'a>(&'a mut self, program: &'a Program) -> ValuesMut<'a> {
+        ValuesMut { symbols: &program.symbols, heap: &mut self.reasoning.heap }
+    }
+
+    #[inline]
+    pub fn next_serial(&mut self) -> u64 {
+        self.serial += 1;
+        self.serial
+    }
+
+    pub fn ids(&self) -> std::ops::Range<Id> {
+        0..self.intentions.len() as Id
+    }
+
+    /// Costs one test of a bit when tracing is off.
+    #[inline(always)]
+    pub fn trace(&mut self, by: Option<Id>, event: impl FnOnce(&Mind) -> EventKind) {
+        if self.flags.contains(Flags::TRACING) {
+            self.record(by, event);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn record(&mut self, by: Option<Id>, event: impl FnOnce(&Mind) -> EventKind) {
+        let event =
+            Event { tick: self.tick, intention: by.map(|id| self[id].age), kind: event(self) };
+        self.extras().trace.push(event);
+        self.flags |= Flags::UNREPORTED;
+    }
+
+    #[inline]
+    pub fn note_change(&mut self, changed: Watch) {
+        if changed != 0 {
+            self.changed |= changed;
+            self.pending |= Pending::REVIEW;
+        }
+    }
+
+    /// Asks for another tick if any of `watched` can change by itself.
+    #[inline]
+    pub fn keep_watching(&mut self, watched: Watch) {
+        if watched & watch::TICK != 0 {
+            self.flags |= Flags::NEXT_TICK;
+        }
+    }
+
+    pub fn note_deadline(&mut self, deadline: f64) {
+        let earlier = self.next_deadline().unwrap_or(f64::INFINITY);
+        self.extras().next_deadline = earlier.min(deadline);
+        self.flags |= Flags::DEADLINES;
+    }
+
+    #[inline]
+    pub fn next_deadline(&self) -> Option<f64> {
+        self.extras
+            .as_ref()
+            .filter(|_| self.flags.contains(Flags::DEADLINES))
+            .map(|extras| extras.next_deadline)
+    }
+
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.only_ready == NO_ID
+            && self.pending.is_empty()
+            && !self.flags.intersects(Flags::NEXT_TICK | Flags::UNREPORTED | Flags::MANY_READY)
+    }
+
+    #[inline]
+    pub fn wake(&mut self, id: Id, state: State) {
+        self[id].state = state;
+        if self.only_ready == NO_ID && !self.flags.contains(Flags::MANY_READY) {
+            self.only_ready = id;
+        } else if self.only_ready != id {
+            self.wake_among_many(id);
+        }
+    }
+
+    fn wake_among_many(&mut self, id: Id) {
+        let other = std::mem::replace(&mut self.only_ready, NO_ID);
+        for id in [id, other].into_iter().filter(|&id| id != NO_ID) {
+            let entry = (self[id].priority, Reverse(self[id].age), id);
+            self.extras().ready.push(entry);
+        }
+        self.flags |= Flags::MANY_READY;
+    }
+
+    #[inline]
+    pub fn others_are_ready(&self) -> bool {
+        self.only_ready != NO_ID || self.flags.contains(Flags::MANY_READY)
+    }
+
+    /// Takes the intention that moves next: highest priority, then oldest.
+    #[inline]
+    pub fn next_ready(&mut self) -> Option<Id> {
+        let only = std::mem::replace(&mut self.only_ready, NO_ID);
+        if self.intentions.get(usize::from(only)).is_some_and(Intention::can_move) {
+            return Some(only);
+        }
+        if self.flags.contains(Flags::MANY_READY) { self.next_among_many() } else { None }
+    }
+
+    fn next_among_many(&mut self) -> Option<Id> {
+        loop {
+            let next = self.extras().ready.pop();
+            let more = !self.extras().ready.is_empty();
+            self.flags.set(Flags::MANY_READY, more);
+            let (_, Reverse(age), id) = next?;
+            if self[id].age == age && self[id].can_move() {
+                return Some(id);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn has_room(&self, library: &Shared, root: Root, wanted: usize) -> Result<(), Exceeded> {
+        let limit = library.limits.intentions;
+        match usize::from(self.in_use[counter_of(root)]) + wanted <= limit as usize {
+            true => Ok(()),
+            false if root == Root::Standing => Err(Exceeded::Goals(limit)),
+            false => Err(Exceeded::Intentions(limit)),
+        }
+    }
+
+    /// Makes an intention with no plan yet. Check [`Mind::has_room`] first.
+    #[inline]
+    pub fn open(&mut self, program: &Program, root: Root, trigger: TriggerId, args: &[Val]) -> Id {
+        if self.first_free == NO_ID {
+            self.add_places();
+        }
+        let (id, age, last_tick) = (self.first_free, self.next_serial(), self.tick.wrapping_sub(1));
+        self.first_free = self[id].frame.pc as Id;
+        self.in_use[counter_of(root)] += 1;
+        let intention = &mut self[id];
+        (intention.age, intention.goal_age) = (age, age);
+        (intention.spent_in_tick, intention.round_began) = (last_tick, last_tick);
+        (intention.root, intention.state, intention.notes) = (root, State::Dormant, Notes::empty());
+        intention.waits_for = 0;
+        intention.open_frame(program, trigger, 0, args);
+        id
+    }
+
+    #[cold]
+    fn add_places(&mut self) {
+        let first = self.intentions.len();
+        grow(&mut self.intentions, first + 1, Intention::default());
+        for id in (first..self.intentions.len().min(NO_ID.into())).rev() {
+            self.intentions[id].frame.pc = std::mem::replace(&mut self.first_free, id as Id).into();
+        }
+    }
+
+    /// Frees an intention's place, and keeps its buffers for the next one.
+    #[inline]
+    pub fn close(&mut self, id: Id) {
+        self.in_use[counter_of(self[id].root)] -= 1;
+        self[id].frame.pc = std::mem::replace(&mut self.first_free, id).into();
+        let intention = &mut self[id];
+        (intention.state, intention.root, intention.notes) =
+            (State::Free, Root::Event, Notes::empty());
+        if let Some(more) = &mut intention.more {
+            (more.sender, more.parent) = (None, None);
+        }
+        // Events that found no room have been waiting for this.
+        if self
+            .extras
+            .as_ref()
+            .is_some_and(|extras| !extras.arrivals.is_empty() || !extras.released.is_empty())
+        {
+            self.pending |= Pending::ARRIVALS;
+        }
+    }
+
+    /// Frees unused words, strings and terms if it is time to. No value may be held across this.
+    #[inline]
+    pub fn tidy(&mut self) {
+        if self.reasoning.heap.as_ref().is_some_and(|heap| heap.wants_collection()) {
+            self.collect();
+        }
+    }
+
+    #[cold]
+    fn collect(&mut self) {
+        let Some(heap) = &mut self.reasoning.heap else { return };
+        heap.collect(|marks| {
+            self.beliefs.mark(marks);
+            marks.keep(
+                self.reasoning.workspace.as_ref().and_then(|workspace| workspace.name).as_slice(),
+            );
+            for intention in &mut self.intentions {
+                let used =
+                    if intention.state == State::Free { 0 } else { intention.frame.top as usize };
+                intention.slots[used..].fill(Val::NOTHING);
+                marks.keep(&intention.slots);
+                marks.keep(&[intention.sender()]);
+            }
+            let Some(extras) = &self.extras else { return };
+            marks.keep(&extras.percepts[0]);
+            let arrived = extras.arrivals.iter().filter_map(|arrival| match arrival {
+                Arrival::Event(call) | Arrival::Request(call, _) => Some(call),
+                Arrival::Question(_) => None,
+            });
+            for call in arrived.chain(extras.repeating.values().flat_map(|plan| &plan.queued)) {
+                marks.keep(&call.args);
+                marks.keep(call.sender.as_slice());
+            }
+        });
+    }
+}

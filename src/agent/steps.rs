@@ -1,0 +1,164 @@
+//! What each kind of step does, apart from starting an action.
+
+use smallvec::SmallVec;
+
+use super::change::Cause;
+use super::intention::{Id, Notes, State};
+use super::machine::Machine;
+use super::mind::Pending;
+use crate::program::{Effect, Expr, Op, Slot, Solutions, Step, Subgoal, Test, Watch};
+use crate::solve::{Reason, Solved, Stuck};
+use crate::store::{Row, Val};
+use crate::{Exceeded, Host};
+
+impl<H: Host> Machine<'_, H> {
+    #[inline(always)]
+    pub fn holds(&self, id: Id, step: &Step) -> bool {
+        let Op::Holds { shape, first, rest, negated } = &step.op else { return false };
+        let intention = &self.mind[id];
+        let slots = &intention.slots[intention.frame.base as usize..];
+        let value = |column: usize| {
+            if column == 0 { first.get(slots) } else { rest[column - 1].get(slots) }
+        };
+        self.mind.beliefs.contains(&self.library.level, *shape, value) != *negated
+    }
+
+    /// Takes a step, or begins it and leaves the intention in a state that waits.
+    #[inline(never)]
+    pub fn other_step(&mut self, id: Id, step: &Step) {
+        let ended = match &step.op {
+            Op::Achieve(goal) => self.achieve(id, goal),
+            Op::Holds { .. } => Ok(Some(self.holds(id, step))),
+            Op::Query(tests) => self.query(id, tests).map(Some),
+            Op::Wait(tests, watched) => self.wait(id, tests, *watched),
+            Op::Set(assignments) => self.set(id, assignments).map(|()| Some(true)),
+            Op::Effect(effect) => self.effect(id, effect).map(|()| Some(true)),
+            Op::ForEach(among, effect) => self.for_each(id, among, effect).map(|()| Some(true)),
+            Op::Parallel(_, goals) => self.fork(id, goals).map(|()| None),
+            Op::Ask(question, _) => self.send(id, question).map(|()| None),
+            Op::Deadline(slot, time) => self.set_deadline(id, *slot, time).map(|()| Some(true)),
+            Op::Sleep => {
+                self.mind[id].state = State::Sleeping;
+                Ok(None)
+            }
+            Op::Execute { callee, args } => {
+                self.execute(id, step, *callee, args);
+                Ok(None)
+            }
+        };
+        let ended = ended.unwrap_or_else(|stuck| {
+            self.blame(id, stuck);
+            Some(false)
+        });
+        if let Some(succeeded) = ended {
+            self.mind.end_step(self.program, id, step, succeeded);
+        }
+    }
+
+    pub fn query(&mut self, id: Id, tests: &[Test]) -> Solved {
+        let (mut solver, intention) = self.solver(id);
+        solver.holds(tests, intention.locals())
+    }
+
+    fn wait(&mut self, id: Id, tests: &[Test], watched: Watch) -> Result<Option<bool>, Stuck> {
+        self.mind[id].waits_for = 0;
+        if self.query(id, tests)? {
+            return Ok(Some(true));
+        }
+        self.mind.keep_watching(watched);
+        let intention = &mut self.mind[id];
+        (intention.state, intention.waits_for) = (State::Waiting, watched);
+        if intention.notes.contains(Notes::STALE) {
+            self.mind.pending |= Pending::REVIEW;
+        }
+        Ok(None)
+    }
+
+    fn set(&mut self, id: Id, assignments: &[(Slot, Expr)]) -> Result<(), Stuck> {
+        let (mut solver, intention) = self.solver(id);
+        let slots = intention.locals();
+        for (slot, value) in assignments {
+            slots[*slot as usize] = solver.value(value, slots)?;
+        }
+        Ok(())
+    }
+
+    fn set_deadline(&mut self, id: Id, slot: Slot, time: &Expr) -> Result<(), Stuck> {
+        let (_, span) = self.place(id);
+        let (mut solver, intention) = self.solver(id);
+        let deadline =
+            (solver.now + solver.number(time, span, intention.locals())?).clamp(f64::MIN, f64::MAX);
+        intention.locals()[slot as usize] = Val::number(deadline).unwrap_or(Val::NOTHING);
+        self.mind.note_deadline(deadline);
+        Ok(())
+    }
+
+    #[cold]
+    pub fn exceeded(&mut self, limit: Exceeded) -> Stuck {
+        self.mind.reasoning.stuck(None, Reason::Limit(limit))
+    }
+
+    #[inline(always)]
+    fn achieve(&mut self, id: Id, goal: &Subgoal) -> Result<Option<bool>, Stuck> {
+        let (program, deepest) = (self.program, self.library.limits.stack);
+        let (mut solver, intention) = self.solver(id);
+        let mut args = Row::new();
+        solver.fill(&mut args, &goal.args, intention.locals())?;
+        if intention.callers().len() + 1 >= deepest as usize {
+            return Err(self.exceeded(Exceeded::Stack(deepest)));
+        }
+        let caller = intention.frame;
+        intention.more().callers.push(caller);
+        intention.open_frame(program, goal.trigger, caller.top, &args);
+        if self.select_and_begin(id) {
+            return Ok(None);
+        }
+        self.mind[id].pop_frame();
+        Ok(Some(false))
+    }
+
+    fn effect(&mut self, id: Id, effect: &Effect) -> Result<(), Stuck> {
+        let (library, cause) = (self.library, Cause { intention: Some(id), sender: None });
+        let (mut solver, intention) = self.solver(id);
+        let mut rows = Row::new();
+        let changed = match effect {
+            Effect::Add(relation, args) => {
+                solver.fill(&mut rows, args, intention.locals())?;
+                self.mind.add(library, *relation, &rows, cause)
+            }
+            Effect::Remove(lookup) => {
+                solver.each_match(lookup, intention.locals(), |_, _, row| {
+                    rows.extend_from_slice(row);
+                    Ok(false)
+                })?;
+                self.mind.remove(library, lookup.shape.id, &rows, cause)
+            }
+            Effect::Send(dispatch) => return self.send(id, dispatch),
+        };
+        changed.map_err(|limit| self.exceeded(limit))
+    }
+
+    /// Finds every solution first, so that the effects cannot add to them.
+    fn for_each(&mut self, id: Id, among: &Solutions, effect: &Effect) -> Result<(), Stuck> {
+        let (mut solver, intention) = self.solver(id);
+        let (mut found, mut count) = (SmallVec::<[Val; 32]>::new(), 0);
+        solver.each_solution(among, intention.locals(), &mut |solver, slots| {
+            // An effect costs far more than a look at a fact.
+            *solver.search_left -= 8 + among.binds.len() as i64;
+            found.extend(among.binds.iter().map(|&slot| slots[slot as usize]));
+            count += 1;
+            Ok(())
+        })?;
+        let mut values = found.into_iter();
+        for _ in 0..count {
+            let slots = self.mind[id].locals();
+            among
+                .binds
+                .iter()
+                .zip(&mut values)
+                .for_each(|(&slot, value)| slots[slot as usize] = value);
+            self.effect(id, effect)?;
+        }
+        Ok(())
+    }
+}

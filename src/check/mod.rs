@@ -1,0 +1,60 @@
+//! Finds what is wrong with a tree, and what the compiler needs to know of it.
+//!
+//! Unbound variables are the exception: whether a rule's variables are bound depends on how it is
+//! called, so the compiler reports those as it assigns slots.
+
+mod flow;
+mod labels;
+mod paths;
+mod rules;
+mod spelling;
+mod usage;
+mod vocabulary;
+
+pub use flow::{Flow, Target, bound_by};
+pub use rules::Strata;
+pub use vocabulary::{FactKind, Meaning, Vocabulary, signature};
+
+use crate::diagnostic::Problem;
+use crate::syntax::tree::{Declaration, Plan};
+use crate::syntax::walk::Visitor;
+
+/// A plan with its flow graph.
+pub struct Checked<'a> {
+    pub plan: &'a Plan,
+    pub flow: Flow,
+}
+
+impl<'a> Checked<'a> {
+    /// Visits the head and the steps that can be reached.
+    fn walk(&self, visit: Visitor<'a, '_>) {
+        self.plan.walk_head(visit);
+        self.flow.reachable(self.plan).for_each(|(_, step)| step.walk(visit));
+    }
+}
+
+pub fn check<'a>(
+    plans: impl IntoIterator<Item = &'a Plan>,
+    vocabulary: &Vocabulary<'a>,
+    problems: &mut Vec<Problem>,
+) -> Vec<Checked<'a>> {
+    let plans: Vec<_> = (plans.into_iter())
+        .filter_map(|plan| Some(Checked { plan, flow: Flow::new(plan, problems)? }))
+        .collect();
+    plans.iter().for_each(|checked| paths::check(checked, problems));
+    usage::check(&plans, vocabulary, problems);
+    spelling::check(&plans, vocabulary, problems);
+    plans
+}
+
+/// Visits the conditions of rules and maintenance goals. An `UNTIL` is visited as a plan.
+fn walk_declarations<'a>(declarations: &'a [Declaration], visit: Visitor<'a, '_>) {
+    use crate::syntax::tree::Declared;
+    for declaration in declarations {
+        if let Declared::Rule { body, .. } | Declared::Goal { keeps: Some(body), .. } =
+            &declaration.kind
+        {
+            body.walk(false, visit);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Mentalis.
+
+mod agent;
+mod builtin;
+mod check;
+mod choice;
+mod compile;
+mod diagnostic;
+mod error;
+mod handle;
+mod host;
+mod library;
+mod limits;
+mod load;
+mod message;
+mod program;
+#[cfg(feature = "scenario")]
+mod scenario;
+mod solve;
+mod source;
+mod store;
+mod syntax;
+mod trace;
+mod value;
+#[cfg(feature = "world")]
+mod world;
+
+pub use agent::{Agent, IntentionView, PlanView};
+pub use choice::{Choice, Instance};
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use error::{Error, Exceeded};
+pub use handle::{AsFact, FactHandle, Symbol};
+pub use host::{Action, ActionId, Call, Host, Outcome, Status};
+pub use library::Library;
+pub use limits::Limits;
+pub use load::LibraryBuilder;
+pub use message::{Message, MessageKind};
+#[cfg(feature = "scenario")]
+pub use scenario::{Record, Scenario, Verdict};
+pub use source::Location;
+pub use trace::{ActionEnd, Event, EventKind, Fault, PlanEnd};
+pub use value::{Fact, Term, Value};
+#[cfg(feature = "world")]
+pub use world::{AgentId, FrameLimit, Remote, TickReport, Turn, World};

@@ -1,0 +1,183 @@
+//! One agent's facts, seen together with the level's.
+
+use std::ops::ControlFlow;
+
+use hashbrown::HashTable;
+
+use super::heap::Marks;
+use super::pocket::{Pocket, Tag};
+use super::table::{Key, Table};
+use super::val::{Val, hash_vals};
+
+pub type RelationId = u32;
+
+/// What the store needs to know of a relation: all facts of one name and number of arguments.
+#[derive(Debug, Clone, Copy)]
+pub struct Shape {
+    pub id: RelationId,
+    /// The number of arguments, but at least one.
+    pub width: u32,
+    tag: Tag,
+}
+
+impl Shape {
+    pub fn new(id: RelationId, arity: usize) -> Self {
+        Shape { id, width: arity.max(1) as u32, tag: Tag::of(id) }
+    }
+}
+
+/// Facts that many agents share, by relation. They are older than any agent's own.
+#[derive(Debug, Clone, Default)]
+pub struct Level(Vec<Table>);
+
+impl Level {
+    #[inline]
+    fn table(&self, relation: RelationId) -> Option<&Table> {
+        self.0.get(relation as usize).filter(|table| !table.is_unused())
+    }
+
+    /// Adds a fact. If it is single-valued, `keys` says how many columns identify it.
+    pub fn insert(&mut self, shape: Shape, row: &[Val], keys: Option<usize>, searched: &[u32]) {
+        self.0.resize_with(self.0.len().max(shape.id as usize + 1), Table::default);
+        let table = &mut self.0[shape.id as usize];
+        let key = Key::prefix(&row[..keys.unwrap_or(row.len())]);
+        match table.each(key, |old| ControlFlow::Break(super::Row::from_slice(old))) {
+            ControlFlow::Break(old) if old[..] == *row => return,
+            ControlFlow::Break(old) => drop(table.remove(&old)),
+            ControlFlow::Continue(()) => {}
+        }
+        table.insert(row, searched);
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+struct Spilled {
+    relation: RelationId,
+    own: Table,
+    /// Level facts that this agent has removed.
+    hidden: Option<Box<Table>>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Tables {
+    by_relation: HashTable<Spilled>,
+    rows: u32,
+}
+
+/// A relation's own rows are all in the pocket or, once they have not fitted, all in its table.
+#[derive(Debug, Clone, Default)]
+pub struct Beliefs {
+    pocket: Pocket,
+    tables: Option<Box<Tables>>,
+}
+
+#[inline]
+fn hash(relation: RelationId) -> u64 {
+    hash_vals([Val::tag(relation)])
+}
+
+impl Beliefs {
+    #[inline]
+    fn spilled(&self, relation: RelationId) -> Option<&Spilled> {
+        self.tables.as_ref()?.by_relation.find(hash(relation), |entry| entry.relation == relation)
+    }
+
+    /// Moves a relation out of the pocket, unless that has happened already.
+    fn spill(&mut self, shape: Shape, searched: &[u32]) -> (&mut Spilled, &mut u32) {
+        let tables = &mut **self.tables.get_or_insert_default();
+        let spilled = (tables.by_relation)
+            .entry(hash(shape.id), |entry| entry.relation == shape.id, |entry| hash(entry.relation))
+            .or_insert_with(|| Spilled { relation: shape.id, ..Spilled::default() })
+            .into_mut();
+        while let Some(start) = self.pocket.starts(shape.tag).next() {
+            spilled.own.insert(self.pocket.row(start, shape.width as usize), searched);
+            self.pocket.remove(start, shape.width as usize);
+            tables.rows += 1;
+        }
+        (spilled, &mut tables.rows)
+    }
+
+    /// Visits the facts that match, oldest first.
+    #[inline(always)]
+    pub fn each<B>(
+        &self,
+        level: &Level,
+        shape: Shape,
+        key: Key<'_>,
+        mut visit: impl FnMut(&[Val]) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let spilled = self.spilled(shape.id);
+        if let Some(shared) = level.table(shape.id) {
+            let hidden = spilled.and_then(|spilled| spilled.hidden.as_deref());
+            shared.each(key, |row| match hidden {
+                Some(hidden) if hidden.contains(row) => ControlFlow::Continue(()),
+                _ => visit(row),
+            })?;
+        }
+        match spilled {
+            Some(spilled) => spilled.own.each(key, visit),
+            None => (self.pocket.starts(shape.tag))
+                .map(|start| self.pocket.row(start, shape.width as usize))
+                .filter(|row| key.matches(row))
+                .try_for_each(visit),
+        }
+    }
+
+    #[inline(always)]
+    fn in_pocket(&self, shape: Shape, value: impl Fn(usize) -> Val) -> Option<usize> {
+        let same = |start: usize, column| self.pocket.word(start + column) == value(column);
+        let mut starts = self.pocket.starts(shape.tag);
+        starts.find(|&start| same(start, 0) && (1..shape.width as usize).all(|at| same(start, at)))
+    }
+
+    /// Whether the fact with `value(column)` in each column is there.
+    #[inline(always)]
+    pub fn contains(&self, level: &Level, shape: Shape, value: impl Fn(usize) -> Val) -> bool {
+        self.in_pocket(shape, &value).is_some()
+            || (self.tables.is_some() || level.table(shape.id).is_some()) && {
+                let row: super::Row = (0..shape.width as usize).map(value).collect();
+                self.in_tables(level, shape, &row)
+            }
+    }
+
+    #[inline(never)]
+    fn in_tables(&self, level: &Level, shape: Shape, row: &[Val]) -> bool {
+        self.each(level, shape, Key::prefix(row), |_| ControlFlow::Break(())).is_break()
+    }
+
+    /// Adds a fact that is not there yet.
+    #[inline]
+    pub fn insert(&mut self, shape: Shape, row: &[Val], searched: &[u32]) {
+        if self.spilled(shape.id).is_some() || !self.pocket.push(shape.tag, row) {
+            let (spilled, rows) = self.spill(shape, searched);
+            spilled.own.insert(row, searched);
+            *rows += 1;
+        }
+    }
+
+    /// Removes a fact that is there.
+    #[inline]
+    pub fn remove(&mut self, shape: Shape, row: &[Val], searched: &[u32]) {
+        if let Some(start) = self.in_pocket(shape, |column| row[column]) {
+            return self.pocket.remove(start, row.len());
+        }
+        let (spilled, rows) = self.spill(shape, searched);
+        if spilled.own.remove(row) {
+            *rows -= 1;
+        } else {
+            spilled.hidden.get_or_insert_default().insert(row, &[]);
+        }
+    }
+
+    /// Whether the agent has `limit` facts of its own.
+    #[inline]
+    pub fn reaches(&self, limit: u32) -> bool {
+        self.tables.as_ref().map_or(0, |tables| tables.rows) + self.pocket.rows() >= limit
+    }
+
+    pub fn mark(&self, marks: &mut Marks) {
+        marks.keep(self.pocket.in_use());
+        let spilled = self.tables.iter().flat_map(|tables| &tables.by_relation);
+        spilled.for_each(|spilled| marks.keep(spilled.own.words()));
+    }
+}

@@ -1,0 +1,16 @@
+//! Values and facts in their run-time form. Knows nothing of plans.
+
+mod beliefs;
+mod heap;
+mod pocket;
+mod row_set;
+mod symbols;
+mod table;
+mod val;
+
+pub use beliefs::{Beliefs, Level, RelationId, Shape};
+pub use heap::{Heap, Values, ValuesMut};
+pub use row_set::RowSet;
+pub use symbols::{Content, Intern, Symbols};
+pub use table::Key;
+pub use val::{Row, Val};
