@@ -69,7 +69,7 @@ impl Limits {
     /// Zero budgets would stop every plan for good, so they count as one.
     pub(crate) fn usable(self) -> Self {
         Limits {
-            intention_steps: self.intention_steps.max(1),
+            intention_steps: self.intention_steps.min(self.agent_steps).max(1),
             agent_steps: self.agent_steps.max(1),
             search: self.search.max(1),
             tries: self.tries.max(1),

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use crate::source::{Sources, Span};
-use crate::store::{RelationId, Shape, Symbols, Val};
+use crate::store::{Beliefs, Level, RelationId, Shape, Symbols, Val};
 pub use crate::syntax::tree::{Comparison, Ending, Join, Operator, Pick, Repeat, Total};
 
 pub type Slot = u32;
@@ -63,6 +63,7 @@ pub struct Program {
     pub callees: Vec<Callee>,
     pub uses_sender: bool,
     pub uses_names: bool,
+    pub uses_clock: bool,
 }
 
 /// A name and a number of arguments, of which `in_name` stand in the name's parentheses.
@@ -100,9 +101,9 @@ pub enum Source {
 }
 
 /// An action, predicate or function of the host.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Callee {
-    pub signature: Signature,
+    pub signature: Arc<Signature>,
     /// Its place in the host's list of names.
     pub index: usize,
     /// One bit for each resource that it needs.
@@ -115,6 +116,8 @@ pub struct Trigger {
     pub plans: Range<PlanId>,
     /// Enough for any of its plans. The goal's arguments come first, and survive a retry.
     pub slots: u32,
+    /// Enough to note any one of its instances as tried.
+    pub slots_for_a_try: u32,
     /// All that the choice of a plan depends on.
     pub watch: Watch,
     pub has_utilities: bool,
@@ -173,20 +176,18 @@ pub struct Step {
     pub takes_time: bool,
 }
 
+impl Step {
+    #[inline(always)]
+    pub fn target(&self, succeeded: bool) -> Pc {
+        std::hint::select_unpredictable(succeeded, self.on_success, self.on_failure)
+    }
+}
+
 #[derive(Debug)]
 #[repr(u8)]
 pub enum Op {
-    /// A `QUERY` of one stored fact whose arguments are all known.
-    Holds {
-        shape: Shape,
-        first: Operand,
-        rest: Box<[Operand]>,
-        negated: bool,
-    },
-    Execute {
-        callee: CalleeId,
-        args: Box<[Operand]>,
-    },
+    Holds(KnownFact),
+    Execute(Execute),
     Achieve(Subgoal),
     Query(Box<[Test]>),
     Wait(Box<[Test]>, Watch),
@@ -197,6 +198,30 @@ pub enum Op {
     Ask(Box<Dispatch>, Outputs),
     Deadline(Slot, Expr),
     Sleep,
+}
+
+/// A `QUERY` of one stored fact whose arguments are all at hand. Its step "succeeds" if the fact
+/// is there: for a negated one, the targets are swapped.
+#[derive(Debug)]
+pub struct KnownFact {
+    pub shape: Shape,
+    pub first: Operand,
+    pub rest: Box<[Operand]>,
+    pub negated: bool,
+}
+
+impl KnownFact {
+    #[inline(never)]
+    pub fn is_stored(&self, beliefs: &Beliefs, level: &Level, slots: &[Val]) -> bool {
+        let operand = |column: usize| if column == 0 { self.first } else { self.rest[column - 1] };
+        beliefs.contains(level, self.shape, |column| operand(column).get(slots))
+    }
+}
+
+#[derive(Debug)]
+pub struct Execute {
+    pub callee: Callee,
+    pub args: Box<[Operand]>,
 }
 
 /// Where each result goes. `$_` takes none.
@@ -225,19 +250,30 @@ pub struct Dispatch {
     pub args: Box<[Option<Expr>]>,
 }
 
+/// A slot or a constant. A constant's slot is out of range, so that one comparison both checks
+/// the bounds and tells them apart.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Operand {
-    Constant(Val),
-    Slot(Slot),
+pub struct Operand {
+    slot: Slot,
+    constant: Val,
 }
 
 impl Operand {
+    pub const fn slot(slot: Slot) -> Self {
+        Operand { slot, constant: Val::NOTHING }
+    }
+
+    pub const fn constant(constant: Val) -> Self {
+        Operand { slot: Slot::MAX, constant }
+    }
+
+    pub fn as_constant(self) -> Option<Val> {
+        (self.slot == Slot::MAX).then_some(self.constant)
+    }
+
     #[inline(always)]
-    pub fn get(self, slots: &[Val]) -> Val {
-        match self {
-            Operand::Constant(val) => val,
-            Operand::Slot(slot) => slots[slot as usize],
-        }
+    pub fn get(&self, slots: &[Val]) -> Val {
+        *slots.get(self.slot as usize).unwrap_or(&self.constant)
     }
 }
 
@@ -339,6 +375,12 @@ impl Program {
     #[inline]
     pub fn plan(&self, id: PlanId) -> &Plan {
         &self.plans[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn is_chosen_by(&self, host: &mut impl crate::Host, trigger: TriggerId) -> bool {
+        let relation = self.relations.get(relation_of(trigger) as usize);
+        relation.is_some_and(|relation| host.chooses(&relation.signature.name))
     }
 
     pub fn relations_named(&self, name: &str) -> impl Iterator<Item = &Relation> {

@@ -10,7 +10,7 @@ use crate::{ActionId, Exceeded, Fact, Location, MessageKind, Value};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     /// Counted from 1: the agent's own ticks, or its world's.
-    pub tick: u32,
+    pub tick: u64,
     /// The intention that it happened in. `None` for what the host or a message did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub intention: Option<u64>,

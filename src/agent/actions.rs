@@ -5,55 +5,54 @@ use std::num::NonZeroU64;
 use super::intention::{Id, State};
 use super::machine::Machine;
 use super::mind::{Flags, Mind};
-use crate::program::{CalleeId, Op, Operand, Program, Step, watch};
-use crate::store::{Row, Val};
+use crate::program::{Execute, Op, Operand, Program, watch};
+use crate::store::{Row, Val, Values};
 use crate::{Action, ActionEnd, ActionId, Call, EventKind, Host, Outcome, Status};
 
+/// An id for an action or a question. It holds the intention's place, so a report needs no search.
+#[inline(always)]
+pub fn awaited(serial: u64, id: Id) -> u64 {
+    serial << Id::BITS | u64::from(id)
+}
+
+#[inline(always)]
+pub fn action_of<'a>(
+    program: &Program,
+    execute: &'a Execute,
+    id: u64,
+    slots: &'a [Val],
+    values: Values<'a>,
+) -> Action<'a> {
+    let call = Call {
+        callee: &execute.callee,
+        operands: &execute.args,
+        slots,
+        values,
+        library: program.identity,
+    };
+    Action { id: ActionId(NonZeroU64::new(id).unwrap_or(NonZeroU64::MAX)), call }
+}
+
 impl Mind {
-    /// An id for an action or a question. It holds the intention's place, so a report needs no search.
-    #[inline]
     pub fn await_new(&mut self, id: Id) -> u64 {
-        let awaited = self.next_serial() << Id::BITS | u64::from(id);
-        self[id].awaited = awaited;
-        awaited
+        self[id].awaited = awaited(self.next_serial(), id);
+        self[id].awaited
     }
 
-    /// The intention that waits on this id in this state, if one still does.
-    #[inline]
-    pub fn awaiting(&self, awaited: u64, state: State) -> Option<Id> {
-        let intention = self.intentions.get(usize::from(awaited as Id))?;
-        (intention.awaited == awaited && intention.state == state).then_some(awaited as Id)
-    }
-
-    #[inline(always)]
-    fn action<'a>(
-        &'a self,
-        program: &'a Program,
-        id: Id,
-        callee: CalleeId,
-        operands: &'a [Operand],
-    ) -> Action<'a> {
+    fn action<'a>(&'a self, program: &'a Program, id: Id, execute: &'a Execute) -> Action<'a> {
         let intention = &self[id];
-        let call = Call {
-            callee: &program.callees[callee as usize],
-            operands,
-            slots: &intention.slots[intention.frame.base as usize..],
-            values: self.values(program),
-            library: program.identity,
-        };
-        Action { id: ActionId(NonZeroU64::new(intention.awaited).unwrap_or(NonZeroU64::MAX)), call }
+        let slots = &intention.slots[intention.frame.base as usize..];
+        action_of(program, execute, intention.awaited, slots, self.values(program))
     }
 
     /// The action of the step that an intention is at.
     fn current_action<'a>(&'a self, program: &'a Program, id: Id) -> Option<Action<'a>> {
-        let Op::Execute { callee, args } = &program.steps.get(self[id].frame.pc as usize)?.op
-        else {
+        let Op::Execute(execute) = &program.steps.get(self[id].frame.pc as usize)?.op else {
             return None;
         };
-        Some(self.action(program, id, *callee, args))
+        Some(self.action(program, id, execute))
     }
 
-    #[inline(never)]
     fn note_action_end(&mut self, program: &Program, id: Id, end: ActionEnd) {
         let Some(action) = self.current_action(program, id) else { return };
         let (needs, ended) = (
@@ -69,25 +68,33 @@ impl Mind {
         }
     }
 
-    #[inline(always)]
-    fn end_action(&mut self, program: &Program, id: Id, step: &Step, succeeded: bool) {
-        // Resources and traces both live in the extras.
-        if self.extras.is_some() {
-            self.note_action_end(
-                program,
-                id,
-                if succeeded { ActionEnd::Succeeded } else { ActionEnd::Failed },
-            );
-        }
-        self.end_step(program, id, step, succeeded);
+    #[inline(never)]
+    fn end_action(&mut self, program: &Program, id: Id, succeeded: bool) {
+        self.note_action_end(
+            program,
+            id,
+            if succeeded { ActionEnd::Succeeded } else { ActionEnd::Failed },
+        );
+        self.end_step(program, id, &program.steps[self[id].frame.pc as usize], succeeded);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self, program: &Program, action: ActionId, outcome: Outcome) -> bool {
-        let Some(id) = self.awaiting(action.0.get(), State::Acting) else { return false };
-        let step = &program.steps[self[id].frame.pc as usize];
-        self.end_action(program, id, step, outcome == Outcome::Success);
-        self.wake(id, State::Booked);
+        let (id, succeeded) = (action.0.get() as Id, outcome == Outcome::Success);
+        let intention = self.intentions.get_mut(usize::from(id));
+        let Some(intention) =
+            intention.filter(|intention| intention.awaits(action.0.get(), State::Acting))
+        else {
+            return false;
+        };
+        intention.state = State::Booked;
+        // Resources and traces both live in the extras.
+        if self.extras.is_none() {
+            intention.frame.pc = program.steps[intention.frame.pc as usize].target(succeeded);
+        } else {
+            self.end_action(program, id, succeeded);
+        }
+        self.put_in_line(id);
         true
     }
 
@@ -101,49 +108,45 @@ impl Mind {
 }
 
 impl<H: Host> Machine<'_, H> {
-    /// Returns whether the action finished at once.
-    #[inline(always)]
-    pub fn execute(&mut self, id: Id, step: &Step, callee: CalleeId, args: &[Operand]) -> bool {
+    pub fn execute(&mut self, id: Id, execute: &Execute) {
+        if !self.may_start(id, execute.callee.needs, &execute.args) {
+            return;
+        }
         let program = self.program;
-        let needs = program.callees[callee as usize].needs;
-        let needs_care =
-            needs != 0 || self.mind.flags.intersects(Flags::INSTANT_ACTIONS | Flags::TRACING);
-        if needs_care && !self.may_start(id, needs, args) {
-            return false;
-        }
         self.mind.await_new(id);
-        if needs_care {
-            self.mind.trace(Some(id), |mind| {
-                let action = mind.action(program, id, callee, args);
-                EventKind::ActionStarted { id: action.id, action: action.to_fact() }
-            });
-        }
-        let status = self.host.start(self.mind.action(program, id, callee, args));
-        if status == Status::Running {
-            self.mind[id].state = State::Acting;
-        } else {
-            self.finish_at_once(id, step, args, status == Status::Success);
-        }
-        status != Status::Running
+        self.mind.trace(Some(id), |mind| {
+            let action = mind.action(program, id, execute);
+            EventKind::ActionStarted { id: action.id, action: action.to_fact() }
+        });
+        self.mind[id].state = State::Acting;
+        let status = self.host.start(self.mind.action(program, id, execute));
+        self.note_status(id, status);
     }
 
-    #[inline(never)]
-    fn finish_at_once(&mut self, id: Id, step: &Step, args: &[Operand], succeeded: bool) {
-        let visit = self.mind.visit_of(id, args);
+    /// Moves on from an action that has finished at once, and remembers it for this tick.
+    pub fn note_status(&mut self, id: Id, status: Status) {
+        let step = &self.program.steps[self.mind[id].frame.pc as usize];
+        let (Op::Execute(execute), Status::Success | Status::Failure) = (&step.op, status) else {
+            return;
+        };
+        let visit = self.mind.visit_of(id, &execute.args);
         self.mind.extras().instant_actions.insert(visit);
         self.mind.flags |= Flags::INSTANT_ACTIONS;
-        self.mind.end_action(self.program, id, step, succeeded);
+        self.mind[id].state = State::Ready;
+        self.mind.end_action(self.program, id, status == Status::Success);
     }
 
     /// Takes the resources if the action can start now. Otherwise leaves the intention waiting.
-    #[inline(never)]
     fn may_start(&mut self, id: Id, needs: u64, args: &[Operand]) -> bool {
-        let visit = self.mind.visit_of(id, args);
-        if self.mind.flags.contains(Flags::INSTANT_ACTIONS)
-            && self.mind.extras().instant_actions.contains(&visit)
-        {
-            self.pause(id);
-            return false;
+        if self.mind.flags.contains(Flags::INSTANT_ACTIONS) {
+            let visit = self.mind.visit_of(id, args);
+            if self.mind.extras().instant_actions.contains(&visit) {
+                self.pause(id);
+                return false;
+            }
+        }
+        if needs == 0 {
+            return true;
         }
         if self.mind.extras().held_resources & needs != 0 {
             let (mind, program) = (&*self.mind, self.program);

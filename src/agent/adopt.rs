@@ -132,27 +132,11 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Starts the next instance of a standing goal, or leaves the goal waiting for a reason to.
-    #[inline(always)]
     pub fn pursue(&mut self, id: Id) -> bool {
-        let (tick, frame, notes) = (self.mind.tick, self.mind[id].frame, self.mind[id].notes);
-        let repeats_first = notes.contains(Notes::FIRST)
-            && !notes.contains(Notes::IN_ROUND)
-            && self.mind[id].round_began != tick
-            && !self.host_chooses(frame.trigger);
-        let age = self.mind.next_serial();
-        let intention = &mut self.mind[id];
-        (intention.age, intention.spent_in_tick) = (age, tick.wrapping_sub(1));
-        let plan = if repeats_first {
-            intention.round_began = tick;
-            intention.notes |= Notes::IN_ROUND;
-            Some(frame.plan)
-        } else {
-            self.next_instance(id)
-        };
-        plan.inspect(|&plan| self.begin(id, plan)).is_some()
+        self.mind[id].age = self.mind.next_serial();
+        self.next_instance(id).inspect(|&plan| self.begin(id, plan)).is_some()
     }
 
-    #[inline(never)]
     fn next_instance(&mut self, id: Id) -> Option<PlanId> {
         let trigger = self.program.trigger(self.mind[id].frame.trigger);
         let plan = match self.is_kept(id, trigger) {
@@ -177,7 +161,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     fn begin_round(&mut self, id: Id, trigger: &Trigger) -> Option<PlanId> {
-        let tick = self.mind.tick;
+        let tick = self.mind.tick as u32;
         if self.mind[id].round_began == tick {
             return self.rest(id, State::Resting, trigger);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::intention::{Id, Root, State};
+use super::intention::{Id, Notes, Root, State};
 use super::mind::{Arrival, Call, Mind, Pending};
 use crate::handle::{Form, Resolved};
 use crate::library::Shared;
@@ -179,6 +179,7 @@ impl Mind {
         // A plan mostly removes its own goal, which is found without a search.
         let own = std::iter::successors(cause.intention, |&id| self[id].parent()).last();
         let Some(goal) = own.into_iter().chain(self.ids()).find(pursues_it) else { return };
+        self[goal].notes.remove(Notes::FIRST);
         if Some(goal) == own {
             self[goal].root = Root::Retracted;
         } else if self[goal].has_plan() {

@@ -149,6 +149,11 @@ impl Intention {
         Some(self.more.as_ref()?.parent?.0)
     }
 
+    #[inline]
+    pub fn awaits(&self, awaited: u64, state: State) -> bool {
+        self.awaited == awaited && self.state == state
+    }
+
     pub fn has_plan(&self) -> bool {
         !matches!(self.state, State::Wanting | State::Dormant | State::Resting | State::Free)
     }

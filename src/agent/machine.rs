@@ -7,7 +7,7 @@ use crate::program::{DONE, Op, Pc, PlanId, Program, Step, watch};
 use crate::solve::{Progress, Reason, Solver, Stuck};
 use crate::source::Span;
 use crate::store::Val;
-use crate::{EventKind, Exceeded, Fault, Host, PlanEnd};
+use crate::{EventKind, Exceeded, Fault, Host, PlanEnd, Status};
 
 /// An agent, its plans and its host, for the length of one tick.
 pub struct Machine<'a, H> {
@@ -22,25 +22,54 @@ pub struct Machine<'a, H> {
 }
 
 impl<'a, H: Host> Machine<'a, H> {
-    #[inline]
     pub fn new(library: &'a Shared, mind: &'a mut Mind, host: &'a mut H, steps: u32) -> Self {
         let search_left = 2 * i64::from(library.limits.search);
         let steps_left = steps.min(library.limits.agent_steps);
         Machine { library, program: &library.program, mind, host, steps_left, search_left }
     }
 
-    #[inline]
-    pub fn tick(&mut self) {
-        let is_capped_by_host = self.steps_left < self.library.limits.agent_steps;
-        self.mind.tick = self.mind.tick.wrapping_add(1);
-        if !self.mind.flags.contains(Flags::HOST_CLOCK) {
-            self.mind.time += 1.0;
+    /// Most ticks move one intention up to its next action, and need no machine at all.
+    #[inline(always)]
+    pub fn tick(library: &'a Shared, mind: &'a mut Mind, host: &'a mut H, steps: u32) {
+        mind.tick += 1;
+        let mut sprinted = None;
+        if let Some(id) = mind.take_lone_runner() {
+            let allowed = steps.min(library.limits.intention_steps);
+            let mut left = allowed;
+            let status = mind.sprint(library, id, &mut left, host);
+            if status == Some(Status::Running) {
+                return;
+            }
+            sprinted = Some((id, allowed - left, status));
+        } else if mind.has_nothing_to_do() {
+            return;
         }
-        if self.mind.flags.intersects(Flags::NEXT_TICK | Flags::DEADLINES | Flags::INSTANT_ACTIONS)
-        {
-            self.note_passing_time();
+        Machine::finish_tick(library, mind, host, steps, sprinted);
+    }
+
+    #[inline(never)]
+    fn finish_tick(
+        library: &'a Shared,
+        mind: &'a mut Mind,
+        host: &'a mut H,
+        steps: u32,
+        sprinted: Option<(Id, u32, Option<Status>)>,
+    ) {
+        let mut machine = Machine::new(library, mind, host, steps);
+        machine.mind.tidy();
+        match sprinted {
+            Some((id, taken, status)) => {
+                machine.mind[id].state = State::Ready;
+                machine.charge(id, taken);
+                status.inspect(|&status| machine.note_status(id, status));
+                machine.run(id);
+            }
+            None => machine.note_passing_time(),
         }
-        self.mind.tidy();
+        machine.run_all(steps < library.limits.agent_steps);
+    }
+
+    fn run_all(&mut self, is_capped_by_host: bool) {
         loop {
             if !self.mind.pending.is_empty() {
                 self.settle();
@@ -62,13 +91,12 @@ impl<'a, H: Host> Machine<'a, H> {
         self.steps_left == 0 || self.search_left < i64::from(self.library.limits.search)
     }
 
-    #[inline(never)]
     fn note_passing_time(&mut self) {
         let mind = &mut *self.mind;
         if mind.flags.contains(Flags::NEXT_TICK) {
             mind.note_change(watch::TICK);
         }
-        if mind.next_deadline().is_some_and(|deadline| deadline <= mind.time) {
+        if mind.next_deadline().is_some_and(|deadline| deadline <= mind.now()) {
             mind.flags.remove(Flags::DEADLINES);
             mind.note_change(watch::DEADLINE);
         }
@@ -100,72 +128,67 @@ impl<'a, H: Host> Machine<'a, H> {
     }
 
     /// Steps one intention for as long as it would be the one to move anyway.
-    #[inline(always)]
+    #[inline(never)]
     fn run(&mut self, id: Id) {
-        let tick = self.mind.tick;
-        let intention = &mut self.mind[id];
-        intention.state = State::Ready;
-        let spent = if intention.spent_in_tick == tick { intention.steps_spent } else { 0 };
-        let allowed = (self.library.limits.intention_steps - spent).min(self.steps_left);
+        self.mind[id].state = State::Ready;
+        let allowed =
+            (self.library.limits.intention_steps - self.spent_by(id)).min(self.steps_left);
         let taken = allowed - self.take_steps(id, allowed);
-        self.steps_left = self.steps_left.saturating_sub(taken);
-        let intention = &mut self.mind[id];
-        (intention.spent_in_tick, intention.steps_spent) = (tick, spent + taken);
-        if intention.state == State::Ready {
+        self.charge(id, taken);
+        if self.mind[id].state == State::Ready {
             self.set_aside(id);
         }
+    }
+
+    fn spent_by(&self, id: Id) -> u32 {
+        let intention = &self.mind[id];
+        if intention.spent_in_tick == self.mind.tick as u32 { intention.steps_spent } else { 0 }
+    }
+
+    fn charge(&mut self, id: Id, steps: u32) {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        self.mind[id].steps_spent = self.spent_by(id) + steps;
+        self.mind[id].spent_in_tick = self.mind.tick as u32;
     }
 
     /// Returns how many of the steps are left.
     #[inline(always)]
     fn take_steps(&mut self, id: Id, mut left: u32) -> u32 {
         let steps = &self.program.steps[..];
-        loop {
-            let mind = &mut *self.mind;
-            let intention = &mut mind.intentions[usize::from(id)];
+        while self.mind[id].state == State::Ready {
+            let is_simple = |step: &Step| matches!(step.op, Op::Holds(_) | Op::Execute(_));
+            if steps.get(self.mind[id].frame.pc as usize).is_some_and(is_simple)
+                && self.mind.is_calm()
+                && let Some(status) = self.mind.sprint(self.library, id, &mut left, self.host)
+            {
+                self.note_status(id, status);
+                continue;
+            }
+            let intention = &self.mind[id];
             let pc = intention.frame.pc;
             let Some(step) = steps.get(pc as usize) else {
                 self.conclude(id, if pc == DONE { PlanEnd::Succeeded } else { PlanEnd::Failed });
-                if self.goes_on_at_once(id) { continue } else { return left }
+                if self.mind[id].state == State::Wanting && !self.pursues_at_once(id) {
+                    break;
+                }
+                continue;
             };
-            if left == 0 || !mind.pending.is_empty() {
-                return left;
-            }
-            if intention.notes.contains(Notes::STALE)
+            let needs_review = intention.notes.contains(Notes::STALE)
                 && step.takes_time
-                && !matches!(step.op, Op::Wait(..))
-            {
-                return left;
+                && !matches!(step.op, Op::Wait(..));
+            if left == 0 || needs_review || !self.mind.pending.is_empty() || self.is_spent() {
+                break;
             }
             left -= 1;
-            match &step.op {
-                Op::Holds { .. } => {
-                    let held = self.holds(id, step);
-                    self.mind.end_step(self.program, id, step, held);
-                }
-                Op::Execute { callee, args } => {
-                    if !self.execute(id, step, *callee, args) {
-                        return left;
-                    }
-                }
-                _ => {
-                    self.other_step(id, step);
-                    if self.mind[id].state != State::Ready || self.is_spent() {
-                        return left;
-                    }
-                }
-            }
+            self.take_step(id, step);
         }
+        left
     }
 
-    /// After a plan has ended: whether this intention is still the one to move.
-    #[inline(always)]
-    fn goes_on_at_once(&mut self, id: Id) -> bool {
-        if self.mind[id].state != State::Wanting {
-            return self.mind[id].state == State::Ready;
-        }
+    /// Adopts a goal whose plan has just ended, unless something else comes first. Says whether it
+    /// is still the one to move.
+    fn pursues_at_once(&mut self, id: Id) -> bool {
         if self.mind.pending.is_empty() {
-            // Nothing is to be dropped or adopted before this goal.
             self.pursue(id) && !self.mind.others_are_ready()
         } else {
             self.mind.pending |= Pending::GOALS;
@@ -174,22 +197,11 @@ impl<'a, H: Host> Machine<'a, H> {
     }
 
     /// Puts an intention that could go on back in line, or off until the next tick.
-    #[inline(never)]
     fn set_aside(&mut self, id: Id) {
-        let intention = &self.mind[id];
-        if intention.notes.contains(Notes::STALE) {
+        if self.mind[id].notes.contains(Notes::STALE) {
             self.mind.pending |= Pending::REVIEW;
         }
-        let intention = &self.mind[id];
-        let has_ended = intention.frame.pc as usize >= self.program.steps.len();
-        if has_ended {
-            // Ending a plan belongs to its last step, and nothing may come between.
-            self.conclude(
-                id,
-                if intention.frame.pc == DONE { PlanEnd::Succeeded } else { PlanEnd::Failed },
-            );
-            self.carry_on(id);
-        } else if intention.steps_spent >= self.library.limits.intention_steps {
+        if self.spent_by(id) >= self.library.limits.intention_steps {
             self.pause(id);
         } else {
             self.mind.wake(id, State::Ready);
@@ -219,7 +231,7 @@ impl<'a, H: Host> Machine<'a, H> {
 
     #[inline(always)]
     pub fn solver_for(&mut self, sender: Val) -> (Solver<'_>, &mut [Intention]) {
-        let Mind { beliefs, reasoning, intentions, time, .. } = &mut *self.mind;
+        let Mind { beliefs, reasoning, intentions, tick, .. } = &mut *self.mind;
         let solver = Solver {
             program: self.program,
             library: self.library,
@@ -227,7 +239,7 @@ impl<'a, H: Host> Machine<'a, H> {
             reasoning,
             host: self.host,
             search_left: &mut self.search_left,
-            now: *time,
+            tick: *tick,
             sender,
             progress: Progress::default(),
         };
@@ -289,8 +301,7 @@ impl Mind {
     /// Moves the top plan past its step.
     #[inline(always)]
     pub fn end_step(&mut self, program: &Program, id: Id, step: &Step, succeeded: bool) {
-        let next = if succeeded { step.on_success } else { step.on_failure };
-        let pc = std::mem::replace(&mut self[id].frame.pc, next);
+        let pc = std::mem::replace(&mut self[id].frame.pc, step.target(succeeded));
         if self.flags.contains(Flags::TRACING) {
             self.trace_step(program, id, pc, succeeded);
         }
@@ -300,6 +311,8 @@ impl Mind {
     #[inline(never)]
     fn trace_step(&mut self, program: &Program, id: Id, pc: Pc, succeeded: bool) {
         let site = program.sites[pc as usize];
+        let succeeded =
+            succeeded != matches!(&program.steps[pc as usize].op, Op::Holds(fact) if fact.negated);
         if !(site.preparatory && succeeded || program.plan(site.plan).settles) {
             let (at, step) =
                 (program.sources.locate(site.span), program.sources.text(site.span).to_owned());

@@ -34,7 +34,7 @@ bitflags::bitflags! {
         const INSTANT_ACTIONS = 8;
         const MANY_READY = 16;
         const TRACING = 32;
-        const HOST_CLOCK = 64;
+
     }
 }
 
@@ -70,7 +70,7 @@ pub struct Extras {
     /// Plans that have ended with events queued.
     pub released: VecDeque<PlanId>,
     pub queued_events: usize,
-    pub crowded_in_tick: Option<u32>,
+    pub crowded_in_tick: Option<u64>,
     pub held_resources: u64,
     pub next_deadline: f64,
     /// Each action that finished at once in this tick: its intention, step and arguments.
@@ -92,8 +92,7 @@ pub struct Mind {
     pub extras: Option<Box<Extras>>,
     /// The source of ages and action ids.
     pub serial: u64,
-    pub time: f64,
-    pub tick: u32,
+    pub tick: u64,
     /// What has changed since the intentions were last reviewed.
     pub changed: Watch,
     /// The one intention that can move, unless [`Flags::MANY_READY`] says to look in the extras.
@@ -114,7 +113,7 @@ impl Default for Mind {
             reasoning: Reasoning::default(),
             extras: None,
             serial: 0,
-            time: 0.0,
+
             tick: 0,
             changed: 0,
             only_ready: NO_ID,
@@ -166,6 +165,10 @@ impl Mind {
     pub fn next_serial(&mut self) -> u64 {
         self.serial += 1;
         self.serial
+    }
+
+    pub fn now(&self) -> f64 {
+        self.reasoning.now(self.tick)
     }
 
     pub fn ids(&self) -> std::ops::Range<Id> {
@@ -226,9 +229,30 @@ impl Mind {
             && !self.flags.intersects(Flags::NEXT_TICK | Flags::UNREPORTED | Flags::MANY_READY)
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn has_nothing_to_do(&self) -> bool {
+        self.only_ready == NO_ID && self.pending.is_empty() && self.flags.is_empty()
+    }
+
+    /// Takes the one intention that can move, if nothing else needs seeing to in this tick.
+    #[inline(always)]
+    pub fn take_lone_runner(&mut self) -> Option<Id> {
+        let id = self.only_ready;
+        let can_move = self.intentions.get(usize::from(id)).is_some_and(Intention::can_move);
+        (can_move && self.pending.bits() | self.flags.bits() == 0).then(|| {
+            self.only_ready = NO_ID;
+            id
+        })
+    }
+
+    #[inline(always)]
     pub fn wake(&mut self, id: Id, state: State) {
         self[id].state = state;
+        self.put_in_line(id);
+    }
+
+    #[inline(always)]
+    pub fn put_in_line(&mut self, id: Id) {
         if self.only_ready == NO_ID && !self.flags.contains(Flags::MANY_READY) {
             self.only_ready = id;
         } else if self.only_ready != id {
@@ -236,6 +260,7 @@ impl Mind {
         }
     }
 
+    #[inline(never)]
     fn wake_among_many(&mut self, id: Id) {
         let other = std::mem::replace(&mut self.only_ready, NO_ID);
         for id in [id, other].into_iter().filter(|&id| id != NO_ID) {
@@ -288,7 +313,8 @@ impl Mind {
         if self.first_free == NO_ID {
             self.add_places();
         }
-        let (id, age, last_tick) = (self.first_free, self.next_serial(), self.tick.wrapping_sub(1));
+        let (id, age, last_tick) =
+            (self.first_free, self.next_serial(), (self.tick as u32).wrapping_sub(1));
         self.first_free = self[id].frame.pc as Id;
         self.in_use[counter_of(root)] += 1;
         let intention = &mut self[id];
@@ -296,6 +322,11 @@ impl Mind {
         (intention.spent_in_tick, intention.round_began) = (last_tick, last_tick);
         (intention.root, intention.state, intention.notes) = (root, State::Dormant, Notes::empty());
         intention.waits_for = 0;
+        if root == Root::Standing {
+            // Now, while it lies next to the agent's other memory.
+            intention
+                .reserve(program.trigger(trigger).slots + program.trigger(trigger).slots_for_a_try);
+        }
         intention.open_frame(program, trigger, 0, args);
         id
     }

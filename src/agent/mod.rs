@@ -11,6 +11,7 @@ mod parallel;
 mod percepts;
 mod post;
 mod review;
+mod sprint;
 mod stack;
 mod steps;
 
@@ -109,7 +110,7 @@ impl Agent {
     /// As [`tick`](Agent::tick), but stops after `steps` steps and goes on from there next time.
     #[inline]
     pub fn tick_within(&mut self, steps: u32, host: &mut impl Host) {
-        Machine::new(&self.library.0, &mut self.mind, host, steps).tick();
+        Machine::tick(&self.library.0, &mut self.mind, host, steps);
     }
 
     /// Ends the agent. Cancels its actions and runs the `ON DROP` blocks of its plans, oldest
@@ -139,17 +140,21 @@ impl Agent {
     /// If the time is NaN or infinite.
     #[inline]
     pub fn set_time(&mut self, now: f64) -> Result<(), Error> {
-        self.mind.time = Some(now).filter(|now| now.is_finite()).ok_or(Error::NotFinite)?;
-        self.mind.flags |= Flags::HOST_CLOCK;
+        if !now.is_finite() {
+            return Err(Error::NotFinite);
+        }
+        if self.library.0.program.uses_clock {
+            self.mind.reasoning.workspace().time = Some(now);
+        }
         Ok(())
     }
 
-    /// Brings the agent up to its world's tick and time, however many ticks it has slept through.
+    /// Brings the agent up to its world's tick, however many it has slept through.
     #[cfg(feature = "world")]
     #[inline]
-    pub(crate) fn catch_up(&mut self, ticks_done: u32, time: f64) {
-        (self.mind.tick, self.mind.time) = (ticks_done, time);
-        self.mind.flags |= Flags::HOST_CLOCK;
+    pub(crate) fn catch_up(&mut self, ticks_done: u64, time: Option<f64>) {
+        self.mind.tick = ticks_done;
+        time.map(|now| self.set_time(now));
     }
 
     /// Seeds `random` and `RANDOM`. Agents start with the same seed, so give each its own.

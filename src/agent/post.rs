@@ -155,7 +155,8 @@ impl Mind {
         let Some(site) = program.sites.get(ticket.step as usize).filter(|_| is_ours) else {
             return Ok(());
         };
-        if let Some(id) = self.awaiting(ticket.wait, State::Asking) {
+        let id = ticket.wait as Id;
+        if self.ids().contains(&id) && self[id].awaits(ticket.wait, State::Asking) {
             let step = &program.steps[self[id].frame.pc as usize];
             let Op::Ask(_, outputs) = &step.op else { return Ok(()) };
             let answer =

@@ -196,10 +196,10 @@ impl<H: Host> Machine<'_, H> {
         else {
             return false;
         };
-        if deadline > self.mind.time {
+        if deadline > self.mind.now() {
             self.mind.note_deadline(deadline);
         }
-        deadline <= self.mind.time
+        deadline <= self.mind.now()
     }
 
     fn carry_out(&mut self, id: Id, depth: usize, verdict: Verdict) {

@@ -2,7 +2,7 @@
 
 use super::intention::{Id, Notes, Root, State};
 use super::machine::Machine;
-use crate::program::{DONE, Ending, FAIL, Op, PlanId, TriggerId, relation_of};
+use crate::program::{DONE, Ending, FAIL, Op, PlanId, TriggerId};
 use crate::solve::Candidates;
 use crate::store::Row;
 use crate::{EventKind, Host, PlanEnd};
@@ -10,8 +10,7 @@ use crate::{EventKind, Host, PlanEnd};
 impl<H: Host> Machine<'_, H> {
     #[inline(always)]
     pub fn host_chooses(&mut self, trigger: TriggerId) -> bool {
-        let relation = self.program.relations.get(relation_of(trigger) as usize);
-        relation.is_some_and(|relation| self.host.chooses(&relation.signature.name))
+        self.program.is_chosen_by(self.host, trigger)
     }
 
     /// Finds an untried instance for the top frame, and leaves its variables there.
@@ -96,7 +95,7 @@ impl<H: Host> Machine<'_, H> {
         };
         self.mind[id].frame.pc = plan.handlers[ending as usize];
         while let Some(step) = self.program.steps.get(self.mind[id].frame.pc as usize) {
-            self.other_step(id, step);
+            self.take_step(id, step);
             self.steps_left = self.steps_left.saturating_sub(1);
         }
         self.mind.trace(Some(id), |mind| EventKind::PlanEnded {
@@ -109,19 +108,7 @@ impl<H: Host> Machine<'_, H> {
     /// Ends the top plan, and any below it that end as a result.
     ///
     /// Afterwards the intention is at a step, or is a goal that wants a plan, or is gone.
-    #[inline(always)]
-    pub fn conclude(&mut self, id: Id, end: PlanEnd) {
-        let intention = &self.mind[id];
-        if intention.root == Root::Standing && intention.callers().is_empty() {
-            self.close_plan(id, end);
-            self.end_bottom_plan(id, end);
-        } else {
-            self.conclude_subgoals(id, end);
-        }
-    }
-
-    #[inline(never)]
-    fn conclude_subgoals(&mut self, id: Id, mut end: PlanEnd) {
+    pub fn conclude(&mut self, id: Id, mut end: PlanEnd) {
         let program = self.program;
         loop {
             let is_bottom = self.mind[id].callers().is_empty();
@@ -175,17 +162,15 @@ impl<H: Host> Machine<'_, H> {
     /// The plan of a standing goal or an event has ended.
     #[inline(always)]
     fn end_bottom_plan(&mut self, id: Id, end: PlanEnd) {
-        let is_settled = self.mind.pending.is_empty();
         let intention = &mut self.mind[id];
         if intention.root != Root::Standing {
             return self.release(id);
         }
         intention.state = State::Wanting;
         intention.notes.remove(Notes::STALE);
-        let has_no_other = is_settled && intention.notes.contains(Notes::FIRST | Notes::SOLE);
         match end {
-            PlanEnd::Failed if !has_no_other => intention.note_tried(self.program),
-            PlanEnd::Failed | PlanEnd::Succeeded => intention.notes.remove(Notes::IN_ROUND),
+            PlanEnd::Failed => intention.note_tried(self.program),
+            PlanEnd::Succeeded => intention.notes.remove(Notes::IN_ROUND),
             PlanEnd::Stopped | PlanEnd::Dropped => {}
         }
     }

@@ -5,30 +5,26 @@ use smallvec::SmallVec;
 use super::change::Cause;
 use super::intention::{Id, Notes, State};
 use super::machine::Machine;
-use super::mind::Pending;
+use super::mind::{Mind, Pending};
 use crate::program::{Effect, Expr, Op, Slot, Solutions, Step, Subgoal, Test, Watch};
 use crate::solve::{Reason, Solved, Stuck};
 use crate::store::{Row, Val};
 use crate::{Exceeded, Host};
 
 impl<H: Host> Machine<'_, H> {
-    #[inline(always)]
-    pub fn holds(&self, id: Id, step: &Step) -> bool {
-        let Op::Holds { shape, first, rest, negated } = &step.op else { return false };
-        let intention = &self.mind[id];
-        let slots = &intention.slots[intention.frame.base as usize..];
-        let value = |column: usize| {
-            if column == 0 { first.get(slots) } else { rest[column - 1].get(slots) }
-        };
-        self.mind.beliefs.contains(&self.library.level, *shape, value) != *negated
-    }
-
     /// Takes a step, or begins it and leaves the intention in a state that waits.
     #[inline(never)]
-    pub fn other_step(&mut self, id: Id, step: &Step) {
+    pub fn take_step(&mut self, id: Id, step: &Step) {
         let ended = match &step.op {
             Op::Achieve(goal) => self.achieve(id, goal),
-            Op::Holds { .. } => Ok(Some(self.holds(id, step))),
+            Op::Holds(fact) => {
+                let Mind { beliefs, intentions, .. } = &mut *self.mind;
+                Ok(Some(fact.is_stored(
+                    beliefs,
+                    &self.library.level,
+                    intentions[usize::from(id)].locals(),
+                )))
+            }
             Op::Query(tests) => self.query(id, tests).map(Some),
             Op::Wait(tests, watched) => self.wait(id, tests, *watched),
             Op::Set(assignments) => self.set(id, assignments).map(|()| Some(true)),
@@ -41,8 +37,8 @@ impl<H: Host> Machine<'_, H> {
                 self.mind[id].state = State::Sleeping;
                 Ok(None)
             }
-            Op::Execute { callee, args } => {
-                self.execute(id, step, *callee, args);
+            Op::Execute(execute) => {
+                self.execute(id, execute);
                 Ok(None)
             }
         };
@@ -86,8 +82,8 @@ impl<H: Host> Machine<'_, H> {
     fn set_deadline(&mut self, id: Id, slot: Slot, time: &Expr) -> Result<(), Stuck> {
         let (_, span) = self.place(id);
         let (mut solver, intention) = self.solver(id);
-        let deadline =
-            (solver.now + solver.number(time, span, intention.locals())?).clamp(f64::MIN, f64::MAX);
+        let deadline = (solver.now() + solver.number(time, span, intention.locals())?)
+            .clamp(f64::MIN, f64::MAX);
         intention.locals()[slot as usize] = Val::number(deadline).unwrap_or(Val::NOTHING);
         self.mind.note_deadline(deadline);
         Ok(())

@@ -19,7 +19,7 @@ const DEEPEST_INDENT: u32 = 12;
 
 #[derive(Default)]
 pub struct Narrator {
-    tick: u32,
+    tick: u64,
     /// Each agent's running intentions: a short number for each, and how many plans it has.
     intentions: HashMap<(Option<String>, u64), (usize, u32)>,
     numbered: usize,

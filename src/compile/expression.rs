@@ -18,7 +18,7 @@ pub enum Place {
     Calculation,
 }
 
-pub const NOTHING: Expr = Expr::Operand(Operand::Constant(Val::NOTHING));
+pub const NOTHING: Expr = Expr::Operand(Operand::constant(Val::NOTHING));
 
 fn computed(kind: Computation, span: Span) -> Expr {
     Expr::Computed(Box::new(Computed { kind, span }))
@@ -33,7 +33,7 @@ impl Compiler<'_> {
 
     fn constant(&mut self, value: &Value, span: Span) -> Expr {
         match (&self.program.symbols).import(value) {
-            Ok(val) => Expr::Operand(Operand::Constant(val)),
+            Ok(val) => Expr::Operand(Operand::constant(val)),
             Err(error) => self.refuse(Problem::error(span, error.to_string())),
         }
     }
@@ -53,7 +53,7 @@ impl Compiler<'_> {
             ExprKind::Term(name, args) => return self.named(expr, name, args, place),
             ExprKind::Variable(text) => {
                 return match self.scope.value_of(text) {
-                    Some(slot) => Expr::Operand(Operand::Slot(slot)),
+                    Some(slot) => Expr::Operand(Operand::slot(slot)),
                     None => self.refuse(self.unbound(&Name { text: text.clone(), span })),
                 };
             }
@@ -99,10 +99,9 @@ impl Compiler<'_> {
     pub fn number(&mut self, expr: &tree::Expr) -> Expr {
         let value = self.value(expr, Place::Calculation);
         let never = match &value {
-            Expr::Operand(Operand::Constant(val)) => {
-                *val != Val::NOTHING && val.as_number().is_none()
-            }
-            Expr::Operand(Operand::Slot(_)) => false,
+            Expr::Operand(operand) => operand
+                .as_constant()
+                .is_some_and(|val| val != Val::NOTHING && val.as_number().is_none()),
             Expr::Computed(computed) => matches!(computed.kind, Computation::Term(_)),
         };
         if !never {
@@ -184,6 +183,7 @@ impl Compiler<'_> {
             }
             Meaning::Builtin(builtin, _) => {
                 self.program.uses_sender |= matches!(builtin, Builtin::Sender);
+                self.program.uses_clock |= matches!(builtin, Builtin::Now);
                 self.program.uses_names |= matches!(builtin, Builtin::Me);
                 Computation::Builtin(builtin, args.iter().map(|arg| self.number(arg)).collect())
             }
@@ -206,7 +206,7 @@ impl Compiler<'_> {
             return computed(Computation::Term(parts.into()), expr.span);
         };
         match (&self.program.symbols).intern(Content::Term(&fixed)) {
-            Ok(val) => Expr::Operand(Operand::Constant(val)),
+            Ok(val) => Expr::Operand(Operand::constant(val)),
             Err(exceeded) => self.refuse(Problem::error(expr.span, exceeded.to_string())),
         }
     }
@@ -270,7 +270,7 @@ impl Compiler<'_> {
 
 pub fn constant_of(expr: &Expr) -> Option<Val> {
     match expr {
-        Expr::Operand(Operand::Constant(val)) => Some(*val),
+        Expr::Operand(operand) => operand.as_constant(),
         _ => None,
     }
 }

@@ -142,7 +142,7 @@ impl Compiler<'_> {
         });
         let needs = self.vocabulary.actions.get(&signature).copied().unwrap_or(0);
         self.callees.insert(signature.clone(), id as CalleeId);
-        self.program.callees.push(Callee { signature, index, needs });
+        self.program.callees.push(Callee { signature: signature.into(), index, needs });
         id as CalleeId
     }
 

@@ -73,6 +73,7 @@ impl Compiler<'_> {
                 interrupting |= chosen_by;
             }
             trigger.slots = trigger.slots.max(self.scope.slots_needed);
+            trigger.slots_for_a_try = trigger.slots_for_a_try.max(1 + plan.identity.len() as u32);
             trigger.watch |= chosen_by;
             trigger.has_utilities |= plan.utility.is_some();
             self.program.plans.push(plan);
@@ -198,10 +199,10 @@ fn priority(plan: &tree::Plan) -> i32 {
 fn by_constant(plans: &[Plan], first: PlanId, width: u32) -> Option<Box<ByConstant>> {
     let wanted = |plan: &Plan, column: Slot| -> Option<Val> {
         let mut invocation = plan.head.iter().map_while(|test| match test {
-            Test::Match(Expr::Operand(Operand::Slot(slot)), pattern) => Some((*slot, pattern)),
+            Test::Match(Expr::Operand(operand), pattern) => Some((*operand, pattern)),
             _ => None,
         });
-        match invocation.find(|&(slot, _)| slot == column)? {
+        match invocation.find(|&(operand, _)| operand == Operand::slot(column))? {
             (_, Pattern::Is(value)) => constant_of(value),
             _ => None,
         }

@@ -100,7 +100,7 @@ impl Compiler<'_> {
     }
 
     fn clause(&mut self, head: &Literal, body: &Condition, given: u32) -> Vec<Test> {
-        let column_value = |column: usize| Expr::Operand(Operand::Slot(column as Slot));
+        let column_value = |column: usize| Expr::Operand(Operand::slot(column as Slot));
         let is_given = |column: usize| given >> column & 1 != 0;
         // A calculation in the head may need what the body binds.
         let (before, after): (Vec<_>, Vec<_>) = head
@@ -131,7 +131,7 @@ impl Compiler<'_> {
         match self.pattern(arg, Place::Argument) {
             Pattern::Any => None,
             Pattern::Bind(slot) if slot as usize == column => None,
-            pattern => Some(Test::Match(Expr::Operand(Operand::Slot(column as Slot)), pattern)),
+            pattern => Some(Test::Match(Expr::Operand(Operand::slot(column as Slot)), pattern)),
         }
     }
 }

@@ -61,8 +61,12 @@ impl Compiler<'_> {
                 });
                 self.program.sites.push(site);
             }
-            // Running out of time is how a SLEEP succeeds.
-            let on_failure = if matches!(op, Op::Sleep) { on_success } else { on_failure };
+            let (on_success, on_failure) = match &op {
+                // Running out of time is how a SLEEP succeeds.
+                Op::Sleep => (on_success, on_success),
+                Op::Holds(fact) if fact.negated => (on_failure, on_success),
+                _ => (on_success, on_failure),
+            };
             self.program.steps.push(Step {
                 op,
                 on_success,
@@ -83,6 +87,7 @@ impl Compiler<'_> {
         let limit =
             if let Verb::Sleep(time) = &step.verb { Some(time) } else { step.within.as_ref() };
         let deadline = limit.map(|limit| {
+            self.program.uses_clock = true;
             let slot = self.scope.temporary();
             before.push(Op::Deadline(slot, self.number(limit)));
             slot
@@ -135,12 +140,13 @@ impl Compiler<'_> {
                 value => {
                     let slot = self.scope.temporary();
                     computed.push((slot, value));
-                    Operand::Slot(slot)
+                    Operand::slot(slot)
                 }
             })
             .collect();
         before.extend((!computed.is_empty()).then(|| Op::Set(computed.into())));
-        Op::Execute { callee: self.callee(signature(action), "action", action.name.span), args }
+        let callee = self.callee(signature(action), "action", action.name.span);
+        Op::Execute(Execute { callee: self.program.callees[callee as usize].clone(), args })
     }
 
     fn subgoal(&mut self, goal: &Literal, flow: &Flow) -> Subgoal {
@@ -234,12 +240,12 @@ fn query(tests: Vec<Test>) -> Op {
             |value: &Expr| if let Expr::Operand(operand) = value { Some(*operand) } else { None };
         let operands: Vec<_> = key.iter().filter_map(operand).collect();
         if operands.len() == shape.width as usize {
-            return Op::Holds {
+            return Op::Holds(KnownFact {
                 shape: *shape,
                 first: operands[0],
                 rest: operands[1..].into(),
                 negated,
-            };
+            });
         }
     }
     Op::Query(tests.into())

@@ -15,10 +15,10 @@ use crate::{Call, Exceeded, Host, Value, limits};
 
 /// Reads a row of evaluated arguments as if it were a frame.
 static IN_ORDER: [Operand; limits::ARGUMENTS] = {
-    let mut operands = [Operand::Slot(0); limits::ARGUMENTS];
+    let mut operands = [Operand::slot(0); limits::ARGUMENTS];
     let mut slot = 0;
     while slot < limits::ARGUMENTS {
-        operands[slot] = Operand::Slot(slot as Slot);
+        operands[slot] = Operand::slot(slot as Slot);
         slot += 1;
     }
     operands
@@ -157,7 +157,7 @@ impl Solver<'_> {
         let (name, result) = match builtin {
             Builtin::Numeric(name, function) => (name, function(&numbers)),
             Builtin::Random => ("random", self.random(&numbers)),
-            Builtin::Now => ("now", self.now),
+            Builtin::Now => ("now", self.now()),
             Builtin::Text => return self.text(args, span),
             Builtin::Me => {
                 let name = self.reasoning.workspace().name;

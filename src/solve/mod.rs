@@ -52,6 +52,8 @@ pub struct Reasoning {
 pub struct Workspace {
     /// What `me()` gives.
     pub name: Option<Val>,
+    /// The host's clock. Without it, time is counted in ticks.
+    pub time: Option<f64>,
     pub troubles: Vec<Trouble>,
     cause: Option<(Option<Span>, Reason)>,
     tables: tabling::Tables,
@@ -66,6 +68,11 @@ impl Default for Reasoning {
 }
 
 impl Reasoning {
+    pub fn now(&self, tick: u64) -> f64 {
+        self.workspace.as_ref().and_then(|workspace| workspace.time).unwrap_or(tick as f64)
+    }
+
+    #[inline]
     pub fn workspace(&mut self) -> &mut Workspace {
         self.workspace.get_or_insert_default()
     }
@@ -96,7 +103,7 @@ pub struct Solver<'a> {
     pub reasoning: &'a mut Reasoning,
     pub host: &'a mut dyn Host,
     pub search_left: &'a mut i64,
-    pub now: f64,
+    pub tick: u64,
     pub sender: Val,
     pub progress: Progress,
 }
@@ -109,6 +116,9 @@ pub struct Progress {
 }
 
 impl Solver<'_> {
+    pub fn now(&self) -> f64 {
+        self.reasoning.now(self.tick)
+    }
     #[inline]
     pub fn values(&self) -> Values<'_> {
         Values { symbols: &self.program.symbols, heap: &self.reasoning.heap }

@@ -18,28 +18,38 @@ pub struct Shape {
     /// The number of arguments, but at least one.
     pub width: u32,
     tag: Tag,
+    summary_bit: u64,
 }
+
+/// The summary bit of every relation with several columns.
+const WIDE: u64 = 1 << 63;
 
 impl Shape {
     pub fn new(id: RelationId, arity: usize) -> Self {
-        Shape { id, width: arity.max(1) as u32, tag: Tag::of(id) }
+        let summary_bit = if arity > 1 { WIDE } else { 1 << (id % 63) };
+        Shape { id, width: arity.max(1) as u32, tag: Tag::of(id), summary_bit }
     }
 }
 
 /// Facts that many agents share, by relation. They are older than any agent's own.
 #[derive(Debug, Clone, Default)]
-pub struct Level(Vec<Table>);
+pub struct Level {
+    tables: Vec<Table>,
+    /// Has the summary bit of each relation with facts.
+    summary: u64,
+}
 
 impl Level {
     #[inline]
     fn table(&self, relation: RelationId) -> Option<&Table> {
-        self.0.get(relation as usize).filter(|table| !table.is_unused())
+        self.tables.get(relation as usize).filter(|table| !table.is_unused())
     }
 
     /// Adds a fact. If it is single-valued, `keys` says how many columns identify it.
     pub fn insert(&mut self, shape: Shape, row: &[Val], keys: Option<usize>, searched: &[u32]) {
-        self.0.resize_with(self.0.len().max(shape.id as usize + 1), Table::default);
-        let table = &mut self.0[shape.id as usize];
+        self.tables.resize_with(self.tables.len().max(shape.id as usize + 1), Table::default);
+        self.summary |= shape.summary_bit;
+        let table = &mut self.tables[shape.id as usize];
         let key = Key::prefix(&row[..keys.unwrap_or(row.len())]);
         match table.each(key, |old| ControlFlow::Break(super::Row::from_slice(old))) {
             ControlFlow::Break(old) if old[..] == *row => return,
@@ -69,6 +79,27 @@ struct Tables {
 pub struct Beliefs {
     pocket: Pocket,
     tables: Option<Box<Tables>>,
+}
+
+/// Answers the most common questions from the pocket alone.
+#[derive(Clone, Copy)]
+pub struct Glance<'a> {
+    pocket: &'a Pocket,
+    /// The summary bits of the relations for which the pocket is not enough.
+    elsewhere: u64,
+}
+
+impl Glance<'_> {
+    /// Whether a fact of one column is there, if the pocket settles that. No branch depends on the
+    /// answer, since a processor cannot guess what each of many agents believes.
+    #[inline(always)]
+    pub fn contains(self, shape: &Shape, value: Val) -> Option<bool> {
+        if self.elsewhere & shape.summary_bit != 0 {
+            None
+        } else {
+            self.pocket.sole_row_is(shape.tag, value)
+        }
+    }
 }
 
 #[inline]
@@ -128,6 +159,12 @@ impl Beliefs {
         let same = |start: usize, column| self.pocket.word(start + column) == value(column);
         let mut starts = self.pocket.starts(shape.tag);
         starts.find(|&start| same(start, 0) && (1..shape.width as usize).all(|at| same(start, at)))
+    }
+
+    #[inline(always)]
+    pub fn glance(&self, level: &Level) -> Glance<'_> {
+        let elsewhere = if self.tables.is_some() { u64::MAX } else { level.summary | WIDE };
+        Glance { pocket: &self.pocket, elsewhere }
     }
 
     /// Whether the fact with `value(column)` in each column is there.

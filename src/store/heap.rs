@@ -107,9 +107,12 @@ impl<'a> Values<'a> {
     /// The library's index for a value of this agent, if it has one.
     #[inline]
     pub fn shared_form(self, val: Val) -> Option<Val> {
-        if val.as_local().is_none() {
-            return val.as_shared().map(|_| val);
-        }
+        if val.as_shared().is_some() { Some(val) } else { self.shared_twin(val) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn shared_twin(self, val: Val) -> Option<Val> {
         let found = Values { heap: &None, ..self }.import(&self.node(val)?.value).ok()?;
         found.as_shared().map(|_| found)
     }

@@ -63,7 +63,7 @@ pub struct World<B> {
     inputs: Option<remote::Inputs>,
     seeds: SplitMix64,
     spawned: u64,
-    ticks: u32,
+    ticks: u64,
     /// `None` while the clock counts ticks.
     time: Option<f64>,
     limit: Option<FrameLimit>,
@@ -120,7 +120,7 @@ impl<B> World<B> {
         }
         agent.set_name(name.clone(), number)?;
         agent.set_seed(self.seeds.next_u64());
-        agent.catch_up(self.ticks, self.time());
+        agent.catch_up(self.ticks, self.time);
         self.spawned = number;
         let record = Record { name: name.clone(), number, alarm: None };
         let place = self.free_places.pop().unwrap_or(self.records.len() as u32);
@@ -262,7 +262,7 @@ impl<B> World<B> {
 
     /// The host's time, or else the number of ticks so far.
     pub fn time(&self) -> f64 {
-        self.time.unwrap_or(self.ticks.into())
+        self.time.unwrap_or(self.ticks as f64)
     }
 
     /// Caps the work of each tick, or lifts the cap.

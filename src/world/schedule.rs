@@ -74,11 +74,11 @@ impl<B: Send> World<B> {
     /// As [`tick`](World::tick), but `turn` ticks each of them. It can build a host that borrows the game.
     pub fn tick_with(&mut self, turn: impl Fn(Turn<'_, B>) + Sync) -> TickReport {
         let refused = if self.inputs.is_some() { self.apply_inputs() } else { Vec::new() };
-        self.ticks = self.ticks.wrapping_add(1);
+        self.ticks += 1;
         let steps = self.limit.map_or(u32::MAX, |limit| limit.steps.get());
-        let moment = Moment { ticks_done: self.ticks.wrapping_sub(1), time: self.time(), steps };
+        let moment = Moment { ticks_done: self.ticks - 1, time: self.time, steps };
         if !self.alarms.is_empty() {
-            self.ring_alarms(Time::of(moment.time));
+            self.ring_alarms(Time::of(self.time()));
         }
         self.awake.sort_unstable();
         let (turns, deferred) = self.share_out_turns();

@@ -35,8 +35,8 @@ impl<B: Host> Turn<'_, B> {
 /// What all turns of one tick have in common.
 #[derive(Clone, Copy)]
 pub struct Moment {
-    pub ticks_done: u32,
-    pub time: f64,
+    pub ticks_done: u64,
+    pub time: Option<f64>,
     pub steps: u32,
 }
 
