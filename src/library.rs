@@ -70,7 +70,7 @@ impl Library {
                 let fact = program.export(id, &row, Values { symbols, heap: &None });
                 return Err(Error::GoalInLevel(fact.to_string()));
             }
-            level.insert(relation.shape, &row, relation.keys, &relation.searched);
+            level.insert(&relation.shape, &row, relation.keys, &relation.searched);
         }
         let (program, limits, warnings) = (program.clone(), limits.clone(), warnings.clone());
         Ok(Library(Arc::new(Shared { program, level, limits, warnings })))

@@ -179,7 +179,8 @@ pub struct Step {
 impl Step {
     #[inline(always)]
     pub fn target(&self, succeeded: bool) -> Pc {
-        std::hint::select_unpredictable(succeeded, self.on_success, self.on_failure)
+        // Arithmetic, since a select is turned into a load that has to wait for the answer.
+        self.on_failure ^ (self.on_success ^ self.on_failure) & Pc::from(succeeded).wrapping_neg()
     }
 }
 
@@ -214,7 +215,7 @@ impl KnownFact {
     #[inline(never)]
     pub fn is_stored(&self, beliefs: &Beliefs, level: &Level, slots: &[Val]) -> bool {
         let operand = |column: usize| if column == 0 { self.first } else { self.rest[column - 1] };
-        beliefs.contains(level, self.shape, |column| operand(column).get(slots))
+        beliefs.contains(level, &self.shape, |column| operand(column).get(slots))
     }
 }
 

@@ -31,9 +31,14 @@ impl Mind {
         if let Some(handle) = self.usable_as_it_is(program, &fact) {
             return Ok(apply(self, handle.relation, &handle.parts)?);
         }
-        let mut values = self.values_mut(program);
-        let (relation, row) = program.resolve(fact, &mut values)?.into_row(&mut values)?;
+        let (relation, row) = self.resolve(program, fact)?;
         Ok(apply(self, relation, &row)?)
+    }
+
+    #[inline(never)]
+    fn resolve(&mut self, program: &Program, fact: Form<'_>) -> Result<(RelationId, Row), Error> {
+        let mut values = self.values_mut(program);
+        program.resolve(fact, &mut values)?.into_row(&mut values)
     }
 
     #[inline(always)]
@@ -70,12 +75,40 @@ impl Mind {
     ) -> Result<(), Exceeded> {
         let (program, level) = (&*library.program, &library.level);
         let relation = program.relation(id);
-        if self.beliefs.contains(level, relation.shape, |column| row[column]) {
+        if self.beliefs.contains(level, &relation.shape, |column| row[column]) {
             return Ok(());
         }
+        if relation.keys.is_some()
+            || relation.starts_plans[0]
+            || self.beliefs.reaches(library.limits.facts)
+        {
+            self.make_room(library, relation, row, cause)?;
+        }
+        self.beliefs.insert(&relation.shape, row, &relation.searched);
+        self.note_change(relation.watch);
+        self.trace(cause.intention, |mind| EventKind::FactAdded {
+            fact: program.export(id, row, mind.values(program)),
+        });
+        if relation.starts_plans[0] {
+            self.raise(library, relation, false, row, cause);
+        }
+        Ok(())
+    }
+
+    /// Checks every limit that a new fact could pass, and then removes the fact that it replaces.
+    #[inline(never)]
+    fn make_room(
+        &mut self,
+        library: &Shared,
+        relation: &Relation,
+        row: &[Val],
+        cause: Cause,
+    ) -> Result<(), Exceeded> {
         let replaced = relation.keys.and_then(|keys| {
             let first = |old: &[Val]| ControlFlow::Break(Row::from_slice(old));
-            self.beliefs.each(level, relation.shape, Key::prefix(&row[..keys]), first).break_value()
+            self.beliefs
+                .each(&library.level, &relation.shape, Key::prefix(&row[..keys]), first)
+                .break_value()
         });
         if replaced.is_none() && self.beliefs.reaches(library.limits.facts) {
             return Err(Exceeded::Facts(library.limits.facts));
@@ -90,17 +123,7 @@ impl Mind {
                 usize::from(added) + usize::from(removed && replaced.is_some()),
             )?,
         }
-        if let Some(old) = &replaced {
-            self.take_out(library, relation, old, cause);
-        }
-        self.beliefs.insert(relation.shape, row, &relation.searched);
-        self.note_change(relation.watch);
-        self.trace(cause.intention, |mind| EventKind::FactAdded {
-            fact: program.export(id, row, mind.values(program)),
-        });
-        if relation.starts_plans[0] {
-            self.raise(library, relation, false, row, cause);
-        }
+        replaced.inspect(|old| self.take_out(library, relation, old, cause));
         Ok(())
     }
 
@@ -129,9 +152,24 @@ impl Mind {
         self.pending |= Pending::GOALS;
     }
 
-    /// Removes those of `rows`, which lie end to end, that are there. Past a limit, nothing changes.
-    #[inline]
+    /// Removes a fact if it is there. Past a limit, nothing changes.
     pub fn remove(
+        &mut self,
+        library: &Shared,
+        id: RelationId,
+        row: &[Val],
+        cause: Cause,
+    ) -> Result<(), Exceeded> {
+        let relation = library.program.relation(id);
+        if relation.starts_plans[1] {
+            self.room_for_events(library, 1)?;
+        }
+        self.take_out(library, relation, row, cause);
+        Ok(())
+    }
+
+    /// As [`Mind::remove`], for rows that lie end to end.
+    pub fn remove_all(
         &mut self,
         library: &Shared,
         id: RelationId,
@@ -139,23 +177,19 @@ impl Mind {
         cause: Cause,
     ) -> Result<(), Exceeded> {
         let relation = library.program.relation(id);
-        let width = relation.shape.width as usize;
+        let mut rows = rows.chunks(relation.shape.width as usize);
         if relation.starts_plans[1] {
-            self.room_for_events(library, rows.len() / width)?;
+            self.room_for_events(library, rows.len())?;
         }
-        let mut rest = rows;
-        while let Some(row) = rest.split_off(..width) {
-            if self.beliefs.contains(&library.level, relation.shape, |column| row[column]) {
-                self.take_out(library, relation, row, cause);
-            }
-        }
-        Ok(())
+        rows.try_for_each(|row| self.remove(library, id, row, cause))
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_out(&mut self, library: &Shared, relation: &Relation, row: &[Val], cause: Cause) {
         let program = &*library.program;
-        self.beliefs.remove(relation.shape, row, &relation.searched);
+        if !self.beliefs.remove(&library.level, &relation.shape, row, &relation.searched) {
+            return;
+        }
         self.note_change(relation.watch);
         self.trace(cause.intention, |mind| EventKind::FactRemoved {
             fact: program.export(relation.shape.id, row, mind.values(program)),
@@ -215,7 +249,7 @@ impl Mind {
                 && (0..whole.len()).all(|at| is_open(at) || whole[at] == resolved.parts[at])
         };
         let mut rows = Row::new();
-        let _ = self.beliefs.each(&library.level, shape, key, |row| {
+        let _ = self.beliefs.each(&library.level, &shape, key, |row| {
             if resolved.relation != UNMENTIONED
                 || values.node(row[0]).is_some_and(|node| fits(&node.parts))
             {
@@ -243,6 +277,6 @@ impl Mind {
         } else {
             self.matching(library, template, usize::MAX)?
         };
-        Ok(self.remove(library, relation, &rows, cause)?)
+        Ok(self.remove_all(library, relation, &rows, cause)?)
     }
 }

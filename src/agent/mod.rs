@@ -190,7 +190,7 @@ impl Agent {
     pub fn believes(&self, fact: impl AsFact) -> Result<bool, Error> {
         let (program, level) = (&*self.library.0.program, &self.library.0.level);
         let contains = |relation, row: &[_]| {
-            self.mind.beliefs.contains(level, program.relation(relation).shape, |at| row[at])
+            self.mind.beliefs.contains(level, &program.relation(relation).shape, |at| row[at])
         };
         if let Some(handle) = self.mind.usable_as_it_is(program, &fact.form()) {
             return Ok(contains(handle.relation, &handle.parts));
@@ -216,7 +216,7 @@ impl Agent {
         let (program, mut facts) = (&*self.library.0.program, Vec::new());
         for relation in &program.relations {
             let _ =
-                self.mind.beliefs.each(&self.library.0.level, relation.shape, Key::ANY, |row| {
+                self.mind.beliefs.each(&self.library.0.level, &relation.shape, Key::ANY, |row| {
                     facts.push(program.export(relation.shape.id, row, self.mind.values(program)));
                     ControlFlow::<()>::Continue(())
                 });

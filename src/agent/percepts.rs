@@ -39,7 +39,7 @@ impl Mind {
             let is_believed = |old: &&[Val]| {
                 self.beliefs.contains(
                     level,
-                    library.program.relation(old[0].as_tag()).shape,
+                    &library.program.relation(old[0].as_tag()).shape,
                     |column| old[1 + column],
                 )
             };

@@ -127,7 +127,7 @@ impl<H: Host> Machine<'_, H> {
                     rows.extend_from_slice(row);
                     Ok(false)
                 })?;
-                self.mind.remove(library, lookup.shape.id, &rows, cause)
+                self.mind.remove_all(library, lookup.shape.id, &rows, cause)
             }
             Effect::Send(dispatch) => return self.send(id, dispatch),
         };

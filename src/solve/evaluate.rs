@@ -127,7 +127,7 @@ impl Solver<'_> {
 
     fn reading(&mut self, shape: Shape, keys: &[Val], span: Span) -> Result<Val, Stuck> {
         let value = |row: &[Val]| ControlFlow::Break(row[keys.len()]);
-        let found = self.beliefs.each(&self.library.level, shape, Key::prefix(keys), value);
+        let found = self.beliefs.each(&self.library.level, &shape, Key::prefix(keys), value);
         found.break_value().ok_or_else(|| self.reasoning.stuck(Some(span), Reason::Missing))
     }
 

@@ -93,7 +93,7 @@ impl<'s> Solver<'s> {
         let mut row = Row::new();
         self.fill(&mut row, &lookup.key, slots)?;
         let row = &row[..];
-        Ok(self.beliefs.contains(&self.library.level, lookup.shape, |column| row[column]))
+        Ok(self.beliefs.contains(&self.library.level, &lookup.shape, |column| row[column]))
     }
 
     fn find(
@@ -120,7 +120,7 @@ impl<'s> Solver<'s> {
         }
         let key = Key { columns: lookup.columns, values: &values };
         let (beliefs, library) = (self.beliefs, self.library);
-        let end = beliefs.each(&library.level, lookup.shape, key, |row| {
+        let end = beliefs.each(&library.level, &lookup.shape, key, |row| {
             let visited = match self.bind_row(lookup, row, slots) {
                 Ok(true) => visit(self, slots, row),
                 other => other,

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use hashbrown::HashTable;
 
 use super::heap::Marks;
-use super::pocket::{Pocket, Tag};
+use super::pocket::{self, Pocket, Tag};
 use super::table::{Key, Table};
 use super::val::{Val, hash_vals};
 
@@ -46,7 +46,7 @@ impl Level {
     }
 
     /// Adds a fact. If it is single-valued, `keys` says how many columns identify it.
-    pub fn insert(&mut self, shape: Shape, row: &[Val], keys: Option<usize>, searched: &[u32]) {
+    pub fn insert(&mut self, shape: &Shape, row: &[Val], keys: Option<usize>, searched: &[u32]) {
         self.tables.resize_with(self.tables.len().max(shape.id as usize + 1), Table::default);
         self.summary |= shape.summary_bit;
         let table = &mut self.tables[shape.id as usize];
@@ -114,7 +114,7 @@ impl Beliefs {
     }
 
     /// Moves a relation out of the pocket, unless that has happened already.
-    fn spill(&mut self, shape: Shape, searched: &[u32]) -> (&mut Spilled, &mut u32) {
+    fn spill(&mut self, shape: &Shape, searched: &[u32]) -> (&mut Spilled, &mut u32) {
         let tables = &mut **self.tables.get_or_insert_default();
         let spilled = (tables.by_relation)
             .entry(hash(shape.id), |entry| entry.relation == shape.id, |entry| hash(entry.relation))
@@ -133,7 +133,7 @@ impl Beliefs {
     pub fn each<B>(
         &self,
         level: &Level,
-        shape: Shape,
+        shape: &Shape,
         key: Key<'_>,
         mut visit: impl FnMut(&[Val]) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
@@ -155,7 +155,7 @@ impl Beliefs {
     }
 
     #[inline(always)]
-    fn in_pocket(&self, shape: Shape, value: impl Fn(usize) -> Val) -> Option<usize> {
+    fn in_pocket(&self, shape: &Shape, value: impl Fn(usize) -> Val) -> Option<usize> {
         let same = |start: usize, column| self.pocket.word(start + column) == value(column);
         let mut starts = self.pocket.starts(shape.tag);
         starts.find(|&start| same(start, 0) && (1..shape.width as usize).all(|at| same(start, at)))
@@ -169,34 +169,74 @@ impl Beliefs {
 
     /// Whether the fact with `value(column)` in each column is there.
     #[inline(always)]
-    pub fn contains(&self, level: &Level, shape: Shape, value: impl Fn(usize) -> Val) -> bool {
+    pub fn contains(&self, level: &Level, shape: &Shape, value: impl Fn(usize) -> Val) -> bool {
         self.in_pocket(shape, &value).is_some()
             || (self.tables.is_some() || level.table(shape.id).is_some()) && {
-                let row: super::Row = (0..shape.width as usize).map(value).collect();
-                self.in_tables(level, shape, &row)
+                self.gathered_in_tables(level, shape, &value)
             }
     }
 
     #[inline(never)]
-    fn in_tables(&self, level: &Level, shape: Shape, row: &[Val]) -> bool {
-        self.each(level, shape, Key::prefix(row), |_| ControlFlow::Break(())).is_break()
+    fn gathered_in_tables(
+        &self,
+        level: &Level,
+        shape: &Shape,
+        value: &impl Fn(usize) -> Val,
+    ) -> bool {
+        let mut row = super::Row::new();
+        (0..shape.width as usize).for_each(|column| row.push(value(column)));
+        self.in_tables(level, shape, &row)
+    }
+
+    #[inline(never)]
+    fn in_tables(&self, level: &Level, shape: &Shape, row: &[Val]) -> bool {
+        let spilled = self.spilled(shape.id);
+        let is_hidden = || {
+            spilled
+                .and_then(|spilled| spilled.hidden.as_ref())
+                .is_some_and(|hidden| hidden.contains(row))
+        };
+        spilled.is_some_and(|spilled| spilled.own.contains(row))
+            || level.table(shape.id).is_some_and(|shared| shared.contains(row) && !is_hidden())
     }
 
     /// Adds a fact that is not there yet.
     #[inline]
-    pub fn insert(&mut self, shape: Shape, row: &[Val], searched: &[u32]) {
+    pub fn insert(&mut self, shape: &Shape, row: &[Val], searched: &[u32]) {
         if self.spilled(shape.id).is_some() || !self.pocket.push(shape.tag, row) {
-            let (spilled, rows) = self.spill(shape, searched);
-            spilled.own.insert(row, searched);
-            *rows += 1;
+            self.insert_in_table(shape, row, searched);
         }
     }
 
-    /// Removes a fact that is there.
-    #[inline]
-    pub fn remove(&mut self, shape: Shape, row: &[Val], searched: &[u32]) {
-        if let Some(start) = self.in_pocket(shape, |column| row[column]) {
-            return self.pocket.remove(start, row.len());
+    #[inline(never)]
+    fn insert_in_table(&mut self, shape: &Shape, row: &[Val], searched: &[u32]) {
+        let (spilled, rows) = self.spill(shape, searched);
+        spilled.own.insert(row, searched);
+        *rows += 1;
+    }
+
+    /// Removes a fact, and says whether it was there.
+    #[inline(always)]
+    pub fn remove(&mut self, level: &Level, shape: &Shape, row: &[Val], searched: &[u32]) -> bool {
+        match self.in_pocket(shape, |column| row[column]) {
+            Some(start) => {
+                self.pocket.remove(start, row.len());
+                true
+            }
+            None => self.remove_from_tables(level, shape, row, searched),
+        }
+    }
+
+    #[inline(never)]
+    fn remove_from_tables(
+        &mut self,
+        level: &Level,
+        shape: &Shape,
+        row: &[Val],
+        searched: &[u32],
+    ) -> bool {
+        if !self.in_tables(level, shape, row) {
+            return false;
         }
         let (spilled, rows) = self.spill(shape, searched);
         if spilled.own.remove(row) {
@@ -204,12 +244,14 @@ impl Beliefs {
         } else {
             spilled.hidden.get_or_insert_default().insert(row, &[]);
         }
+        true
     }
 
     /// Whether the agent has `limit` facts of its own.
     #[inline]
     pub fn reaches(&self, limit: u32) -> bool {
-        self.tables.as_ref().map_or(0, |tables| tables.rows) + self.pocket.rows() >= limit
+        let in_tables = self.tables.as_ref().map_or(0, |tables| tables.rows);
+        in_tables + pocket::WORDS as u32 >= limit && in_tables + self.pocket.rows() >= limit
     }
 
     pub fn mark(&self, marks: &mut Marks) {

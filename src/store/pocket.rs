@@ -2,7 +2,7 @@
 
 use super::val::Val;
 
-const WORDS: usize = 8;
+pub const WORDS: usize = 8;
 const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 /// Tags stay below 128, which lets one subtraction compare all eight of them.
 const LATER_COLUMN: u8 = 0x7F;
