@@ -39,7 +39,7 @@ impl FactHandle {
         position: usize,
         number: impl Into<f64>,
     ) -> Result<&mut Self, Error> {
-        self.set(position, Val::number(number.into()).ok_or(Error::NotFinite)?)
+        self.set(position, Val::finite(number.into())?)
     }
 
     /// Changes one argument, counting from 0, to a symbol.
@@ -58,7 +58,8 @@ impl FactHandle {
     fn set(&mut self, position: usize, val: Val) -> Result<&mut Self, Error> {
         let first = self.fact.first_argument();
         let column = self.fact.parts[first..].get_mut(position).filter(|old| **old != Val::NOTHING);
-        *column.ok_or(Error::NoSuchArgument(position))? = val;
+        let Some(column) = column else { return Err(Error::NoSuchArgument(position)) };
+        *column = val;
         Ok(self)
     }
 }
@@ -105,6 +106,25 @@ pub(crate) struct Resolved {
 
 impl Resolved {
     #[inline]
+    pub fn of(
+        relation: RelationId,
+        fact: &Fact,
+        values: &mut impl Intern,
+    ) -> Result<Resolved, Error> {
+        let mut parts = Row::new();
+        if relation == UNMENTIONED {
+            parts.push(values.intern(Content::Word(fact.name()))?);
+            parts.push(values.import(&Value::from(fact.args_in_name() as u32))?);
+        }
+        for arg in fact.args() {
+            parts.push(values.import(arg)?);
+        }
+        if parts.is_empty() {
+            parts.push(Val::NOTHING);
+        }
+        Ok(Resolved { relation, parts })
+    }
+    #[inline]
     pub fn first_argument(&self) -> usize {
         if self.relation == UNMENTIONED { 2 } else { 0 }
     }
@@ -142,18 +162,7 @@ impl Program {
         fact: &Fact,
         values: &mut impl Intern,
     ) -> Result<Resolved, Error> {
-        let (relation, mut parts) = (self.find_relation(fact)?, Row::new());
-        if relation == UNMENTIONED {
-            parts.push(values.intern(Content::Word(fact.name()))?);
-            parts.push(values.import(&Value::from(fact.args_in_name() as u32))?);
-        }
-        for arg in fact.args() {
-            parts.push(values.import(arg)?);
-        }
-        if parts.is_empty() {
-            parts.push(Val::NOTHING);
-        }
-        Ok(Resolved { relation, parts })
+        Resolved::of(self.find_relation(fact)?, fact, values)
     }
 
     /// Resolves a fact that can be stored.

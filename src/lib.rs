@@ -42,3 +42,10 @@ pub use trace::{ActionEnd, Event, EventKind, Fault, PlanEnd};
 pub use value::{Fact, Term, Value};
 #[cfg(feature = "world")]
 pub use world::{AgentId, FrameLimit, Remote, TickReport, Turn, World};
+
+/// Makes a rarely needed part out of line, which keeps the test for it small enough to inline.
+#[cold]
+#[inline(never)]
+fn boxed_default<T: Default>() -> Box<T> {
+    Box::default()
+}

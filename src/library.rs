@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::agent::QuickStep;
 use crate::handle::AsFact;
 use crate::program::Program;
 use crate::store::{Intern, Level, Values};
@@ -15,18 +16,20 @@ pub struct Library(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     pub program: Arc<Program>,
     pub level: Level,
+    pub quick_steps: Box<[QuickStep]>,
     pub limits: Limits,
     warnings: Diagnostics,
 }
 
 impl Library {
-    pub(crate) fn new(program: Program, limits: Limits, warnings: Diagnostics) -> Self {
-        Library(Arc::new(Shared {
-            program: Arc::new(program),
-            level: Level::default(),
-            limits,
-            warnings,
-        }))
+    pub(crate) fn new(
+        program: Arc<Program>,
+        level: Level,
+        limits: Limits,
+        warnings: Diagnostics,
+    ) -> Self {
+        let quick_steps = QuickStep::table(&program, &level);
+        Library(Arc::new(Shared { program, level, quick_steps, limits, warnings }))
     }
 
     /// Compiles one text. `name` is what messages call it, and `host_names` is as in
@@ -61,7 +64,7 @@ impl Library {
     /// # Errors
     /// If one of them is not a fact that can be stored, or is a goal.
     pub fn with_level(&self, facts: impl IntoIterator<Item = impl AsFact>) -> Result<Self, Error> {
-        let Shared { program, level, limits, warnings } = &*self.0;
+        let Shared { program, level, limits, warnings, .. } = &*self.0;
         let (mut level, mut symbols) = (level.clone(), &program.symbols);
         for fact in facts {
             let (id, row) = program.resolve(fact.form(), &mut symbols)?.into_row(&mut symbols)?;
@@ -72,8 +75,7 @@ impl Library {
             }
             level.insert(&relation.shape, &row, relation.keys, &relation.searched);
         }
-        let (program, limits, warnings) = (program.clone(), limits.clone(), warnings.clone());
-        Ok(Library(Arc::new(Shared { program, level, limits, warnings })))
+        Ok(Library::new(program.clone(), level, limits.clone(), warnings.clone()))
     }
 
     /// Resolves a fact once, for use in a hot loop.

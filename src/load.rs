@@ -123,7 +123,7 @@ impl<'a> LibraryBuilder<'a> {
         diagnostics
             .iter()
             .for_each(|warning| log::warn!("{}: {}", warning.location, warning.message));
-        Ok(Library::new(program, self.limits, diagnostics))
+        Ok(Library::new(program.into(), Default::default(), self.limits, diagnostics))
     }
 }
 

@@ -5,6 +5,7 @@ use smol_str::SmolStr;
 
 use crate::Fact;
 use crate::program::Pc;
+use crate::store::RelationId;
 use crate::value::Arguments;
 
 /// The step that sent a message.
@@ -47,6 +48,9 @@ pub(crate) enum Body {
         kind: MessageKind,
         fact: Fact,
         open: u32,
+        /// The sender's library and its id for the fact, which spares that library a search by name.
+        #[serde(skip)]
+        known_as: Option<(u64, RelationId)>,
     },
     /// `None` says no.
     Reply(Option<Arguments>),

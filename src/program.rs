@@ -122,16 +122,19 @@ pub struct Trigger {
     pub watch: Watch,
     pub has_utilities: bool,
     pub interrupters: Box<[PlanId]>,
-    pub by_constant: Option<Box<ByConstant>>,
+    pub index: Option<Box<PlanIndex>>,
     /// While this holds, a standing goal rests.
     pub keeps: Option<Box<[Test]>>,
 }
 
-/// Skips the plans whose invocation wants another constant in one column.
+/// Finds, among plans that differ by a constant, the few that can apply.
 #[derive(Debug)]
-pub struct ByConstant {
-    pub column: usize,
+pub struct PlanIndex {
+    /// What those plans have in common. Each solution leaves in `slot` a value for that constant.
+    pub probe: Box<[Test]>,
+    pub slot: Slot,
     pub plans: HashMap<Val, Vec<PlanId>>,
+    /// The trigger's other plans, which are always tried.
     pub others: Vec<PlanId>,
 }
 
@@ -179,8 +182,7 @@ pub struct Step {
 impl Step {
     #[inline(always)]
     pub fn target(&self, succeeded: bool) -> Pc {
-        // Arithmetic, since a select is turned into a load that has to wait for the answer.
-        self.on_failure ^ (self.on_success ^ self.on_failure) & Pc::from(succeeded).wrapping_neg()
+        if succeeded { self.on_success } else { self.on_failure }
     }
 }
 
@@ -199,6 +201,8 @@ pub enum Op {
     Ask(Box<Dispatch>, Outputs),
     Deadline(Slot, Expr),
     Sleep,
+    /// `DONE` or `FAIL`, whose targets do all the work.
+    Pass,
 }
 
 /// A `QUERY` of one stored fact whose arguments are all at hand. Its step "succeeds" if the fact
@@ -214,8 +218,13 @@ pub struct KnownFact {
 impl KnownFact {
     #[inline(never)]
     pub fn is_stored(&self, beliefs: &Beliefs, level: &Level, slots: &[Val]) -> bool {
-        let operand = |column: usize| if column == 0 { self.first } else { self.rest[column - 1] };
-        beliefs.contains(level, &self.shape, |column| operand(column).get(slots))
+        if self.rest.is_empty() {
+            return beliefs.contains(level, &self.shape, &[self.first.get(slots)]);
+        }
+        let mut row = crate::store::Args::new();
+        row.push(self.first.get(slots));
+        self.rest.iter().for_each(|operand| row.push(operand.get(slots)));
+        beliefs.contains(level, &self.shape, &row)
     }
 }
 
@@ -253,7 +262,7 @@ pub struct Dispatch {
 
 /// A slot or a constant. A constant's slot is out of range, so that one comparison both checks
 /// the bounds and tells them apart.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Operand {
     slot: Slot,
     constant: Val,
@@ -266,6 +275,10 @@ impl Operand {
 
     pub const fn constant(constant: Val) -> Self {
         Operand { slot: Slot::MAX, constant }
+    }
+
+    pub fn parts(self) -> (Slot, Val) {
+        (self.slot, self.constant)
     }
 
     pub fn as_constant(self) -> Option<Val> {
@@ -282,6 +295,8 @@ impl Operand {
 #[derive(Debug, Clone)]
 #[repr(u8)]
 pub enum Test {
+    /// A lookup in which every column is known.
+    Stored(Lookup),
     Find(Lookup),
     Compare(Expr, Comparison, Expr, Span),
     Match(Expr, Pattern),

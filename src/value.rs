@@ -146,8 +146,14 @@ impl Fact {
         Fact::with_term_name(name.into(), 0, args.into_iter().collect())
     }
 
+    #[inline]
     pub(crate) fn with_term_name(name: SmolStr, in_name: usize, args: Arguments) -> Self {
         Fact { name, args, in_name }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, arg: Value) {
+        self.args.push(arg);
     }
 
     /// The first word: `establish` in `establish(calm) player`.

@@ -33,6 +33,7 @@ pub fn compare() -> Outcome {
     };
     let contenders = vec![
         checked("changes, by handle", AGENTS, by_handles(&level, AGENTS)?)?,
+        well_informed(&level)?,
         sensing("changes, by text", &level, by_text)?,
         sensing("whole percept sets, by handle", &level, |agent, body| {
             body.senses.flicker();
@@ -64,5 +65,18 @@ fn sensing<'a>(
         Ok(crowd.iter_mut().try_for_each(|(agent, body)| {
             sense(agent, body).map(|()| think(agent, body, counts))
         })?)
+    })
+}
+
+/// More facts than fit inside an agent, so that every test goes to a table.
+fn well_informed(level: &Level) -> Outcome<Contender<'_>> {
+    let mut crowd = level.crowd(AGENTS)?;
+    for (agent, _) in &mut crowd {
+        for name in ["IsVisible", "IsInReach", "ArrivedAt"] {
+            (0..10).try_for_each(|other| agent.believe(format!("{name} {other}")))?;
+        }
+    }
+    checked("changes, by handle, among 30 more such facts", AGENTS, move |counts: &mut Counts| {
+        Ok(crowd.iter_mut().try_for_each(|(agent, body)| level.frame(agent, body, counts))?)
     })
 }

@@ -58,7 +58,7 @@ struct Effector<'a> {
 }
 
 impl Host for Effector<'_> {
-    #[inline]
+    #[inline(always)]
     fn start(&mut self, action: Action<'_>) -> Status {
         black_box(action.symbol(0));
         self.counts[action.index()] += 1;
@@ -116,7 +116,7 @@ impl Level {
     }
 
     /// One hunter's frame: sense, then think.
-    #[inline]
+    #[inline(always)]
     pub fn frame(
         &self,
         agent: &mut Agent,
@@ -133,7 +133,7 @@ impl Level {
 }
 
 /// Reports the action that began in the last tick, and ticks.
-#[inline]
+#[inline(always)]
 pub fn think(agent: &mut Agent, body: &mut Body, counts: &mut [u64; 4]) {
     if let Some(action) = body.running.take() {
         agent.finish(action, Outcome::Success);

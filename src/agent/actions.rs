@@ -5,21 +5,23 @@ use std::num::NonZeroU64;
 use super::intention::{Id, State};
 use super::machine::Machine;
 use super::mind::{Flags, Mind};
+use crate::library::Shared;
 use crate::program::{Execute, Op, Operand, Program, watch};
 use crate::store::{Row, Val, Values};
 use crate::{Action, ActionEnd, ActionId, Call, EventKind, Host, Outcome, Status};
 
 /// An id for an action or a question. It holds the intention's place, so a report needs no search.
 #[inline(always)]
-pub fn awaited(serial: u64, id: Id) -> u64 {
-    serial << Id::BITS | u64::from(id)
+pub fn action_id(serial: u64, id: Id) -> ActionId {
+    const NEVER_ZERO: NonZeroU64 = NonZeroU64::new(1 << Id::BITS).unwrap();
+    ActionId(NEVER_ZERO | (serial << (Id::BITS + 1) | u64::from(id)))
 }
 
 #[inline(always)]
 pub fn action_of<'a>(
     program: &Program,
     execute: &'a Execute,
-    id: u64,
+    id: ActionId,
     slots: &'a [Val],
     values: Values<'a>,
 ) -> Action<'a> {
@@ -30,19 +32,25 @@ pub fn action_of<'a>(
         values,
         library: program.identity,
     };
-    Action { id: ActionId(NonZeroU64::new(id).unwrap_or(NonZeroU64::MAX)), call }
+    Action { id, call }
 }
 
 impl Mind {
     pub fn await_new(&mut self, id: Id) -> u64 {
-        self[id].awaited = awaited(self.next_serial(), id);
+        self[id].awaited = action_id(self.next_serial(), id).0.get();
         self[id].awaited
     }
 
     fn action<'a>(&'a self, program: &'a Program, id: Id, execute: &'a Execute) -> Action<'a> {
         let intention = &self[id];
         let slots = &intention.slots[intention.frame.base as usize..];
-        action_of(program, execute, intention.awaited, slots, self.values(program))
+        action_of(
+            program,
+            execute,
+            ActionId(NonZeroU64::new(intention.awaited).unwrap_or(NonZeroU64::MAX)),
+            slots,
+            self.values(program),
+        )
     }
 
     /// The action of the step that an intention is at.
@@ -79,7 +87,7 @@ impl Mind {
     }
 
     #[inline(always)]
-    pub fn finish(&mut self, program: &Program, action: ActionId, outcome: Outcome) -> bool {
+    pub fn finish(&mut self, library: &Shared, action: ActionId, outcome: Outcome) -> bool {
         let (id, succeeded) = (action.0.get() as Id, outcome == Outcome::Success);
         let intention = self.intentions.get_mut(usize::from(id));
         let Some(intention) =
@@ -88,11 +96,12 @@ impl Mind {
             return false;
         };
         intention.state = State::Booked;
-        // Resources and traces both live in the extras.
-        if self.extras.is_none() {
-            intention.frame.pc = program.steps[intention.frame.pc as usize].target(succeeded);
-        } else {
-            self.end_action(program, id, succeeded);
+
+        match library.quick_steps.get(intention.frame.pc as usize) {
+            Some(step) if step.is_plain_action() && !self.flags.contains(Flags::TRACING) => {
+                intention.frame.pc = step.targets[usize::from(!succeeded)]
+            }
+            _ => self.end_action(&library.program, id, succeeded),
         }
         self.put_in_line(id);
         true
@@ -108,6 +117,7 @@ impl Mind {
 }
 
 impl<H: Host> Machine<'_, H> {
+    #[inline(never)]
     pub fn execute(&mut self, id: Id, execute: &Execute) {
         if !self.may_start(id, execute.callee.needs, &execute.args) {
             return;

@@ -10,6 +10,7 @@ use crate::{Host, PlanEnd};
 
 impl<H: Host> Machine<'_, H> {
     /// Takes up arrivals in order. Those that find no room stay in line until an intention ends.
+    #[inline(never)]
     pub fn adopt_arrivals(&mut self) {
         self.mind.pending.remove(Pending::ARRIVALS);
         while let Some(arrival) = self.next_arrival() {
@@ -81,6 +82,7 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
+    #[inline(never)]
     fn adopt_event(&mut self, call: Call) {
         let id = self.open_for(Root::Event, &call);
         let Some(plan) = self.select(id) else { return self.mind.close(id) };
@@ -118,6 +120,7 @@ impl<H: Host> Machine<'_, H> {
         self.mind.close(id);
     }
 
+    #[inline(never)]
     pub fn adopt_goals(&mut self) {
         self.mind.pending.remove(Pending::GOALS);
         let mind = &*self.mind;

@@ -1,7 +1,5 @@
 //! Adding and removing facts, and all that follows from it: events, goals and reviews.
 
-use std::ops::ControlFlow;
-
 use super::intention::{Id, Notes, Root, State};
 use super::mind::{Arrival, Call, Mind, Pending};
 use crate::handle::{Form, Resolved};
@@ -16,6 +14,12 @@ use crate::{Error, EventKind, Exceeded};
 pub struct Cause {
     pub intention: Option<Id>,
     pub sender: Option<Val>,
+}
+
+impl Cause {
+    pub fn by(intention: Id) -> Self {
+        Cause { intention: Some(intention), sender: None }
+    }
 }
 
 impl Mind {
@@ -75,7 +79,7 @@ impl Mind {
     ) -> Result<(), Exceeded> {
         let (program, level) = (&*library.program, &library.level);
         let relation = program.relation(id);
-        if self.beliefs.contains(level, &relation.shape, |column| row[column]) {
+        if self.beliefs.contains(level, &relation.shape, row) {
             return Ok(());
         }
         if relation.keys.is_some()
@@ -105,10 +109,10 @@ impl Mind {
         cause: Cause,
     ) -> Result<(), Exceeded> {
         let replaced = relation.keys.and_then(|keys| {
-            let first = |old: &[Val]| ControlFlow::Break(Row::from_slice(old));
             self.beliefs
-                .each(&library.level, &relation.shape, Key::prefix(&row[..keys]), first)
-                .break_value()
+                .rows(&library.level, &relation.shape, Key::prefix(&row[..keys]))
+                .next()
+                .map(Row::from_slice)
         });
         if replaced.is_none() && self.beliefs.reaches(library.limits.facts) {
             return Err(Exceeded::Facts(library.limits.facts));
@@ -248,20 +252,12 @@ impl Mind {
             whole.len() == resolved.parts.len()
                 && (0..whole.len()).all(|at| is_open(at) || whole[at] == resolved.parts[at])
         };
-        let mut rows = Row::new();
-        let _ = self.beliefs.each(&library.level, &shape, key, |row| {
-            if resolved.relation != UNMENTIONED
+        let is_match = |row: &&[Val]| {
+            resolved.relation != UNMENTIONED
                 || values.node(row[0]).is_some_and(|node| fits(&node.parts))
-            {
-                rows.extend_from_slice(row);
-            }
-            if rows.len() / row.len() < most {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        });
-        Ok((resolved.relation, rows))
+        };
+        let rows = self.beliefs.rows(&library.level, &shape, key).filter(is_match).take(most);
+        Ok((resolved.relation, rows.flatten().copied().collect()))
     }
 
     pub fn remove_matching(

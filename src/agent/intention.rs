@@ -130,8 +130,9 @@ impl Intention {
         self.more.as_ref().map_or(&[], |more| &more.callers)
     }
 
+    #[inline(always)]
     pub fn more(&mut self) -> &mut More {
-        self.more.get_or_insert_default()
+        self.more.get_or_insert_with(crate::boxed_default)
     }
 
     /// The frame with `depth` frames below it.
@@ -176,20 +177,25 @@ impl Intention {
         }
     }
 
-    /// Makes a goal or event the top frame, with no plan yet.
+    /// Makes a goal or event the only frame, with no plan yet.
     #[inline]
-    pub fn open_frame(&mut self, program: &Program, trigger: TriggerId, base: Slot, args: &[Val]) {
-        let top = base + program.trigger(trigger).slots.max(args.len() as Slot);
-        self.frame = Frame { trigger, base, top, ..Frame::default() };
+    pub fn open_frame(&mut self, program: &Program, trigger: TriggerId, args: &[Val]) {
+        let top = program.trigger(trigger).slots.max(args.len() as Slot);
+        self.frame = Frame { trigger, top, ..Frame::default() };
         self.reserve(top);
         self.locals().iter_mut().zip(args).for_each(|(slot, &arg)| *slot = arg);
     }
 
-    #[inline]
-    pub fn pop_frame(&mut self) {
-        if let Some(caller) = self.more.as_mut().and_then(|more| more.callers.pop()) {
-            self.frame = caller;
-        }
+    /// Says whether there was a frame below the top one.
+    #[inline(always)]
+    pub fn pop_frame(&mut self) -> bool {
+        let caller = self.more.as_mut().and_then(|more| more.callers.pop());
+        caller.map(|caller| self.frame = caller).is_some()
+    }
+
+    pub fn want_plan(&mut self) {
+        self.state = State::Wanting;
+        self.notes.remove(Notes::STALE);
     }
 
     #[inline]

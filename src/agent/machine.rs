@@ -1,6 +1,6 @@
 //! One tick: review, adopt and step, until nothing can move.
 
-use super::intention::{Id, Intention, Notes, State};
+use super::intention::{Frame, Id, Intention, Notes, State};
 use super::mind::{Flags, Mind, Pending};
 use crate::library::Shared;
 use crate::program::{DONE, Op, Pc, PlanId, Program, Step, watch};
@@ -106,7 +106,7 @@ impl<'a, H: Host> Machine<'a, H> {
         mind.flags.remove(Flags::NEXT_TICK | Flags::INSTANT_ACTIONS);
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn settle(&mut self) {
         while !self.mind.pending.is_empty() && self.steps_left > 0 {
             if self.mind.pending.contains(Pending::REVIEW) {
@@ -155,33 +155,38 @@ impl<'a, H: Host> Machine<'a, H> {
     #[inline(always)]
     fn take_steps(&mut self, id: Id, mut left: u32) -> u32 {
         let steps = &self.program.steps[..];
-        while self.mind[id].state == State::Ready {
-            let is_simple = |step: &Step| matches!(step.op, Op::Holds(_) | Op::Execute(_));
-            if steps.get(self.mind[id].frame.pc as usize).is_some_and(is_simple)
-                && self.mind.is_calm()
-                && let Some(status) = self.mind.sprint(self.library, id, &mut left, self.host)
-            {
-                self.note_status(id, status);
-                continue;
+        loop {
+            let Intention { state, notes, frame: Frame { pc, .. }, .. } = self.mind[id];
+            let is_stale = notes.contains(Notes::STALE);
+            match state {
+                State::Ready => {}
+                State::Wanting if self.pursues_at_once(id) => continue,
+                _ => return left,
             }
-            let intention = &self.mind[id];
-            let pc = intention.frame.pc;
             let Some(step) = steps.get(pc as usize) else {
                 self.conclude(id, if pc == DONE { PlanEnd::Succeeded } else { PlanEnd::Failed });
-                if self.mind[id].state == State::Wanting && !self.pursues_at_once(id) {
-                    break;
-                }
                 continue;
             };
-            let needs_review = intention.notes.contains(Notes::STALE)
-                && step.takes_time
-                && !matches!(step.op, Op::Wait(..));
+            let needs_review = is_stale && step.takes_time && !matches!(step.op, Op::Wait(..));
             if left == 0 || needs_review || !self.mind.pending.is_empty() || self.is_spent() {
-                break;
+                return left;
+            }
+            if matches!(step.op, Op::Holds(_) | Op::Execute(_)) && self.mind.is_calm() {
+                let before = left;
+                left = self.sprint(id, left);
+                if left < before {
+                    continue;
+                }
             }
             left -= 1;
             self.take_step(id, step);
         }
+    }
+
+    #[inline(never)]
+    fn sprint(&mut self, id: Id, mut left: u32) -> u32 {
+        let status = self.mind.sprint(self.library, id, &mut left, self.host);
+        status.inspect(|&status| self.note_status(id, status));
         left
     }
 
@@ -266,7 +271,7 @@ impl<'a, H: Host> Machine<'a, H> {
         self.report_troubles(Some(id));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn report_troubles(&mut self, by: Option<Id>) {
         if self
             .mind
@@ -275,11 +280,16 @@ impl<'a, H: Host> Machine<'a, H> {
             .as_ref()
             .is_some_and(|workspace| !workspace.troubles.is_empty())
         {
-            for trouble in std::mem::take(&mut self.mind.reasoning.workspace().troubles) {
-                let fault = self.program.describe(trouble);
-                self.host.fault(&fault);
-                self.mind.trace(by, |_| EventKind::Fault(fault));
-            }
+            self.tell_host_of_troubles(by);
+        }
+    }
+
+    #[cold]
+    fn tell_host_of_troubles(&mut self, by: Option<Id>) {
+        for trouble in std::mem::take(&mut self.mind.reasoning.workspace().troubles) {
+            let fault = self.program.describe(trouble);
+            self.host.fault(&fault);
+            self.mind.trace(by, |_| EventKind::Fault(fault));
         }
     }
 

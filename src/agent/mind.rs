@@ -146,9 +146,9 @@ fn counter_of(root: Root) -> usize {
 }
 
 impl Mind {
-    #[inline]
+    #[inline(always)]
     pub fn extras(&mut self) -> &mut Extras {
-        self.extras.get_or_insert_default()
+        self.extras.get_or_insert_with(crate::boxed_default)
     }
 
     #[inline]
@@ -327,7 +327,7 @@ impl Mind {
             intention
                 .reserve(program.trigger(trigger).slots + program.trigger(trigger).slots_for_a_try);
         }
-        intention.open_frame(program, trigger, 0, args);
+        intention.open_frame(program, trigger, args);
         id
     }
 

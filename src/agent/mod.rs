@@ -16,7 +16,6 @@ mod stack;
 mod steps;
 
 use std::fmt;
-use std::ops::ControlFlow;
 
 use rand::SeedableRng;
 use smol_str::SmolStr;
@@ -31,6 +30,7 @@ pub use inspect::{IntentionView, PlanView};
 use intention::Root;
 use machine::Machine;
 use mind::{Arrival, Flags, Mind};
+pub(crate) use sprint::QuickStep;
 
 /// One character's beliefs, goals and intentions. It can be moved between threads.
 ///
@@ -98,7 +98,7 @@ impl Agent {
     /// Returns `false`, and does nothing, if the action has already ended or was cancelled.
     #[inline]
     pub fn finish(&mut self, action: ActionId, outcome: Outcome) -> bool {
-        self.mind.finish(&self.library.0.program, action, outcome)
+        self.mind.finish(&self.library.0, action, outcome)
     }
 
     /// Runs the plans until each waits for something or has spent its budget.
@@ -140,9 +140,7 @@ impl Agent {
     /// If the time is NaN or infinite.
     #[inline]
     pub fn set_time(&mut self, now: f64) -> Result<(), Error> {
-        if !now.is_finite() {
-            return Err(Error::NotFinite);
-        }
+        crate::store::Val::finite(now)?;
         if self.library.0.program.uses_clock {
             self.mind.reasoning.workspace().time = Some(now);
         }
@@ -165,9 +163,6 @@ impl Agent {
     /// Turns on or off the events for [`Host::trace`]. The agent behaves the same either way.
     pub fn set_tracing(&mut self, on: bool) {
         self.mind.flags.set(Flags::TRACING, on);
-        if on {
-            self.mind.extras();
-        }
     }
 
     /// Whether a tick would do nothing, until the host changes something or
@@ -190,7 +185,7 @@ impl Agent {
     pub fn believes(&self, fact: impl AsFact) -> Result<bool, Error> {
         let (program, level) = (&*self.library.0.program, &self.library.0.level);
         let contains = |relation, row: &[_]| {
-            self.mind.beliefs.contains(level, &program.relation(relation).shape, |at| row[at])
+            self.mind.beliefs.contains(level, &program.relation(relation).shape, row)
         };
         if let Some(handle) = self.mind.usable_as_it_is(program, &fact.form()) {
             return Ok(contains(handle.relation, &handle.parts));
@@ -213,15 +208,15 @@ impl Agent {
 
     /// Every stored fact and standing goal, the level's included. Those of one name come oldest first.
     pub fn facts(&self) -> Vec<Fact> {
-        let (program, mut facts) = (&*self.library.0.program, Vec::new());
-        for relation in &program.relations {
-            let _ =
-                self.mind.beliefs.each(&self.library.0.level, &relation.shape, Key::ANY, |row| {
-                    facts.push(program.export(relation.shape.id, row, self.mind.values(program)));
-                    ControlFlow::<()>::Continue(())
-                });
-        }
-        facts
+        let (program, level) = (&*self.library.0.program, &self.library.0.level);
+        let facts_of = |relation: &crate::program::Relation| {
+            let id = relation.shape.id;
+            self.mind
+                .beliefs
+                .rows(level, &relation.shape, Key::ANY)
+                .map(move |row| program.export(id, row, self.mind.values(program)))
+        };
+        program.relations.iter().flat_map(facts_of).collect()
     }
 
     /// What it is doing, oldest intention first.
@@ -254,7 +249,11 @@ impl Agent {
     #[inline]
     pub fn send_into(&mut self, mail: &mut Vec<Message>) {
         if let Some(extras) = self.mind.extras.as_mut().filter(|extras| !extras.outbox.is_empty()) {
-            mail.append(&mut extras.outbox);
+            if mail.is_empty() {
+                std::mem::swap(mail, &mut extras.outbox)
+            } else {
+                mail.append(&mut extras.outbox)
+            }
         }
     }
 
@@ -262,6 +261,7 @@ impl Agent {
     ///
     /// # Errors
     /// If the agent cannot take it. Send [`Message::undeliverable`] back then.
+    #[inline]
     pub fn receive(&mut self, message: &Message) -> Result<(), Error> {
         self.mind.receive(&self.library.0, message)
     }

@@ -7,10 +7,11 @@ use super::machine::Machine;
 use super::mind::Pending;
 use crate::program::{Join, Op, Subgoal};
 use crate::solve::Stuck;
-use crate::store::Row;
+use crate::store::{Row, Val};
 use crate::{Exceeded, Host, PlanEnd, limits};
 
 impl<H: Host> Machine<'_, H> {
+    #[inline(never)]
     pub fn fork(&mut self, id: Id, goals: &[Subgoal]) -> Result<(), Stuck> {
         let depth = self.mind[id].more().parent.map_or(0, |(_, _, depth)| depth) + 1;
         if depth > limits::PARALLEL_DEPTH {
@@ -45,7 +46,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Ends a branch or a request, and passes on its outputs, or `None` if its goal failed.
-    pub fn deliver(&mut self, id: Id, outputs: Option<&Row>) {
+    pub fn deliver(&mut self, id: Id, outputs: Option<&[Val]>) {
         let parent = self.mind[id].parent();
         self.mind.reply_for(self.program, id, outputs);
         self.mind.close(id);

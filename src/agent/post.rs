@@ -1,16 +1,15 @@
 //! Sending, receiving and answering messages.
 
-use smol_str::SmolStr;
-
 use super::change::Cause;
 use super::intention::{Asker, Id, State};
 use super::machine::Machine;
-use super::mind::{Arrival, Call, Flags, Mind};
+use super::mind::{Arrival, Call, Extras, Flags, Mind};
+use crate::handle::Resolved;
 use crate::library::Shared;
 use crate::message::{Body, Ticket};
-use crate::program::{Dispatch, Op, Program, UNMENTIONED, trigger_id};
+use crate::program::{Dispatch, Op, Program, trigger_id};
 use crate::solve::{Reason, Stuck, Trouble};
-use crate::store::{Content, Intern, Row};
+use crate::store::{Args, Content, Intern, Row, Val, Values};
 use crate::syntax::Template;
 use crate::syntax::tree::GOAL_PREFIX;
 use crate::value::Arguments;
@@ -18,52 +17,79 @@ use crate::{Error, EventKind, Exceeded, Fact, Host, Message, MessageKind, Value}
 
 impl<H: Host> Machine<'_, H> {
     /// After an `ASK`, the intention waits for the reply.
+    #[inline(never)]
     pub fn send(&mut self, id: Id, dispatch: &Dispatch) -> Result<(), Stuck> {
-        let (program, limit, kind) = (self.program, self.library.limits.events, dispatch.kind);
-        let (_, span) = self.place(id);
+        let (program, kind) = (self.program, dispatch.kind);
         let (mut solver, intention) = self.solver(id);
-        let to = solver.value(&dispatch.to, intention.locals())?;
-        let to = match solver.values().export(to) {
-            Value::Word(name) | Value::Text(name) => name,
-            _ => return Err(solver.wrong_type(to, "an agent's name", span)),
-        };
-        let (mut args, mut open) = (Arguments::new(), 0);
+        let (step, slots, mut args, mut open) =
+            (intention.frame.pc, intention.locals(), Args::new(), 0);
+        let to = solver.value(&dispatch.to, slots)?;
         for (column, arg) in dispatch.args.iter().enumerate() {
             open |= u32::from(arg.is_none()) << column;
-            args.push(match arg {
-                Some(arg) => {
-                    solver.value(arg, intention.locals()).map(|val| solver.values().export(val))?
-                }
-                None => Value::Word(SmolStr::new_inline("$_")),
-            });
+            args.push(arg.as_ref().map_or(Ok(Val::NOTHING), |arg| solver.value(arg, slots))?);
         }
-        let step = intention.frame.pc;
-        let extras = self.mind.extras();
-        let Some((from, agent)) = extras.address.clone() else {
-            let why = "this agent has no name to send from; put it in a world";
-            return Err(self.mind.reasoning.stuck(None, Reason::Other(why.into())));
+        let wait = if kind == MessageKind::Ask { self.mind.await_new(id) } else { 0 };
+        let Mind { extras, reasoning, .. } = &mut *self.mind;
+        let values = Values { symbols: &program.symbols, heap: &reasoning.heap };
+        let (
+            Some(Value::Word(name) | Value::Text(name)),
+            Some(Extras { address: Some((from, agent)), outbox, .. }),
+        ) = (values.node(to).map(|node| &node.value), extras.as_deref_mut())
+        else {
+            return Err(self.cannot_address(to));
         };
-        if extras.outbox.len() >= limit as usize {
-            return Err(self.exceeded(Exceeded::Events(limit)));
+        if outbox.len() >= self.library.limits.events as usize {
+            return Err(self.exceeded(Exceeded::Events(self.library.limits.events)));
         }
         let signature = &program.relation(dispatch.relation).signature;
-        let fact = Fact::with_term_name(signature.name.clone(), signature.in_name, args);
-        self.mind.trace(Some(id), |_| EventKind::MessageSent {
-            to: to.to_string(),
-            kind,
-            fact: fact.clone(),
+        let fact =
+            Fact::with_term_name(signature.name.clone(), signature.in_name, Arguments::new());
+        let body =
+            Body::Sent { kind, fact, open, known_as: Some((program.identity, dispatch.relation)) };
+        // Filled where it lies, since moving a message costs more than making it.
+        let message = outbox.push_mut(Message {
+            from: from.clone(),
+            to: name.clone(),
+            ticket: Ticket { agent: *agent, wait, step },
+            body,
         });
-        let mut wait = 0;
+        if let Body::Sent { fact, .. } = &mut message.body {
+            args.iter().for_each(|&arg| {
+                fact.push(if arg == Val::NOTHING { "$_".into() } else { values.export(arg) })
+            });
+        }
         if kind == MessageKind::Ask {
-            wait = self.mind.await_new(id);
             self.mind[id].state = State::Asking;
         }
-        let (ticket, body) = (Ticket { agent, wait, step }, Body::Sent { kind, fact, open });
-        self.mind.extras().outbox.push(Message { from, to, ticket, body });
+        if self.mind.flags.contains(Flags::TRACING)
+            && let Some(Message { to, body: Body::Sent { fact, .. }, .. }) =
+                self.mind.extras().outbox.last().cloned()
+        {
+            self.mind.trace(Some(id), |_| EventKind::MessageSent {
+                to: to.to_string(),
+                kind,
+                fact,
+            });
+        }
         Ok(())
     }
 
+    #[cold]
+    fn cannot_address(&mut self, to: Val) -> Stuck {
+        let why = match self.mind.values(self.program).export(to) {
+            Value::Word(_) | Value::Text(_) => {
+                "this agent has no name to send from; put it in a world".into()
+            }
+            other => format!(
+                "`{}` is not an agent's name",
+                other.to_string().chars().take(60).collect::<String>()
+            ),
+        };
+        self.mind.reasoning.stuck(None, Reason::Other(why))
+    }
+
     /// Replies with the open arguments of the oldest fact that matches.
+    #[inline(never)]
     pub fn answer(&mut self, question: &Template, asker: &Asker) {
         let body = match self.facts_matching(question, 1) {
             Ok(found) => Body::Reply(found.first().map(|fact| {
@@ -86,21 +112,26 @@ impl Mind {
     }
 
     /// Answers whoever asked for this intention's goal, if anyone did.
-    #[inline]
-    pub fn reply_for(&mut self, program: &Program, id: Id, outputs: Option<&Row>) {
-        if let Some(asker) = self[id].more.as_mut().and_then(|more| more.asker.take()) {
-            let values = self.values(program);
-            let outputs =
-                outputs.map(|outputs| outputs.iter().map(|&val| values.export(val)).collect());
-            self.reply(&asker, Body::Reply(outputs));
+    #[inline(always)]
+    pub fn reply_for(&mut self, program: &Program, id: Id, outputs: Option<&[Val]>) {
+        if self[id].more.as_ref().is_some_and(|more| more.asker.is_some()) {
+            self.reply_with(program, id, outputs);
         }
+    }
+
+    fn reply_with(&mut self, program: &Program, id: Id, outputs: Option<&[Val]>) {
+        let Some(asker) = self[id].more().asker.take() else { return };
+        let values = self.values(program);
+        let outputs =
+            outputs.map(|outputs| outputs.iter().map(|&val| values.export(val)).collect());
+        self.reply(&asker, Body::Reply(outputs));
     }
 
     pub fn receive(&mut self, library: &Shared, message: &Message) -> Result<(), Error> {
         self.tidy();
         let program = &*library.program;
-        let (kind, fact, open) = match &message.body {
-            Body::Sent { kind, fact, open } => (*kind, fact, *open),
+        let (kind, fact, open, known_as) = match &message.body {
+            Body::Sent { kind, fact, open, known_as } => (*kind, fact, *open, *known_as),
             Body::Reply(values) => {
                 return self.take_reply(program, message.ticket, values.as_deref(), None);
             }
@@ -114,31 +145,38 @@ impl Mind {
         let cause = Cause { intention: None, sender };
         let template = || Template { fact: fact.clone(), open };
         let asker = || Asker { name: message.from.clone(), ticket: message.ticket };
-        let arrival = match kind {
-            MessageKind::Tell => {
-                let resolved = program.resolve(crate::handle::Form::Parts(fact), &mut values)?;
-                let (relation, row) = resolved.into_row(&mut values)?;
-                return Ok(self.add(library, relation, &row, cause)?);
-            }
-            MessageKind::Untell => return self.remove_matching(library, &template(), cause),
-            MessageKind::Ask
-                if fact.args_in_name() > 0 || !fact.name().starts_with(GOAL_PREFIX) =>
-            {
-                Arrival::Question(Box::new((template(), asker())))
-            }
-            MessageKind::Request | MessageKind::Ask => {
-                let goal = program.resolve_parts(fact, &mut values)?;
-                let relation = program.relation(goal.relation);
-                if goal.relation == UNMENTIONED || !relation.is_goal || !relation.starts_plans[0] {
-                    return Err(Error::NoPlan(fact.to_string()));
-                }
-                let call =
-                    Call { trigger: trigger_id(goal.relation, false), args: goal.parts, sender };
-                Arrival::Request(call, (kind == MessageKind::Ask).then(|| Box::new(asker())))
-            }
+        let id = match known_as {
+            Some((library, relation)) if library == program.identity => relation,
+            _ => program.find_relation(fact)?,
         };
-        self.room_for_events(library, 1)?;
-        self.arrive(arrival);
+        let relation = program.relation(id);
+        match kind {
+            MessageKind::Tell => {
+                program.require_stored(id)?;
+                let (_, row) = Resolved::of(id, fact, &mut values)?.into_row(&mut values)?;
+                self.add(library, id, &row, cause)?;
+            }
+            MessageKind::Untell => self.remove_matching(library, &template(), cause)?,
+            _ if relation.is_goal && relation.starts_plans[0] => {
+                let call = Call {
+                    trigger: trigger_id(id, false),
+                    args: Resolved::of(id, fact, &mut values)?.parts,
+                    sender,
+                };
+                self.room_for_events(library, 1)?;
+                self.arrive(Arrival::Request(
+                    call,
+                    (kind == MessageKind::Ask).then(|| Box::new(asker())),
+                ));
+            }
+            _ if fact.args_in_name() == 0 && fact.name().starts_with(GOAL_PREFIX) => {
+                return Err(Error::NoPlan(fact.to_string()));
+            }
+            _ => {
+                self.room_for_events(library, 1)?;
+                self.arrive(Arrival::Question(Box::new((template(), asker()))));
+            }
+        }
         Ok(())
     }
 

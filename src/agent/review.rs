@@ -6,7 +6,7 @@ use super::intention::{Frame, Id, Notes, Root, State};
 use super::machine::Machine;
 use super::mind::Pending;
 use crate::program::{Op, PlanId, Watch, watch};
-use crate::solve::Candidates;
+
 use crate::store::Val;
 use crate::{EventKind, Host, PlanEnd};
 
@@ -21,6 +21,7 @@ enum Verdict {
 
 impl<H: Host> Machine<'_, H> {
     /// Looks only at intentions that watch something which has changed, oldest first.
+    #[inline(never)]
     pub fn review(&mut self) {
         self.mind.pending.remove(Pending::REVIEW);
         let changed = std::mem::take(&mut self.mind.changed);
@@ -178,9 +179,9 @@ impl<H: Host> Machine<'_, H> {
         let (slots, tried) = intention.slots[frame.base as usize..frame.top as usize]
             .split_at(trigger.slots as usize);
         let mut slots = Slots::from_slice(slots);
-        let plan = solver.choose(
+        let plan = solver.choose_among(
             frame.trigger,
-            Candidates::listed(above),
+            &mut above.iter().copied(),
             &mut slots,
             tried,
             host_chooses,

@@ -1,11 +1,13 @@
 //! Plans beginning and ending on an intention's stack.
 
-use super::intention::{Id, Notes, Root, State};
+use super::intention::{Id, More, Notes, Root, State};
 use super::machine::Machine;
-use crate::program::{DONE, Ending, FAIL, Op, PlanId, TriggerId};
-use crate::solve::Candidates;
-use crate::store::Row;
-use crate::{EventKind, Host, PlanEnd};
+use super::mind::Flags;
+use crate::program::{DONE, Ending, FAIL, Op, PlanId, Subgoal, TriggerId};
+
+use crate::solve::Stuck;
+use crate::store::{Args, Val};
+use crate::{EventKind, Exceeded, Host, PlanEnd};
 
 impl<H: Host> Machine<'_, H> {
     #[inline(always)]
@@ -14,28 +16,21 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Finds an untried instance for the top frame, and leaves its variables there.
+    #[inline(never)]
     pub fn select(&mut self, id: Id) -> Option<PlanId> {
-        let frame = self.mind[id].frame;
-        let (trigger, host_chooses) =
-            (self.program.trigger(frame.trigger), self.host_chooses(frame.trigger));
-        if trigger.plans.is_empty() {
-            return None;
-        }
+        let trigger = self.mind[id].frame.trigger;
+        let (variables, host_chooses) =
+            (self.program.trigger(trigger).slots, self.host_chooses(trigger));
         let (mut solver, intention) = self.solver(id);
-        let (slots, tried) = intention.slots[frame.base as usize..frame.top as usize]
-            .split_at_mut(trigger.slots as usize);
-        let plan = solver.choose(
-            frame.trigger,
-            Candidates::matching(trigger, slots),
-            slots,
-            tried,
-            host_chooses,
-        );
+        let frame =
+            &mut intention.slots[intention.frame.base as usize..intention.frame.top as usize];
+        let (slots, tried) = frame.split_at_mut(variables as usize);
+        let plan = solver.choose(trigger, slots, tried, host_chooses);
         self.report_troubles(Some(id));
         plan
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn select_and_begin(&mut self, id: Id) -> bool {
         let plan = self.select(id);
         match plan {
@@ -43,6 +38,34 @@ impl<H: Host> Machine<'_, H> {
             None => self.trace_no_plan(id),
         }
         plan.is_some()
+    }
+
+    /// Pushes a plan for a sub-goal, and says whether there was one.
+    #[inline(always)]
+    pub fn achieve(&mut self, id: Id, goal: &Subgoal) -> Result<bool, Stuck> {
+        let (slots, deepest) =
+            (self.program.trigger(goal.trigger).slots, self.library.limits.stack);
+        let (mut solver, intention) = self.solver(id);
+        let caller = intention.frame;
+        let top = caller.top + slots.max(goal.args.len() as u32);
+        intention.reserve(top);
+        let (own, above) = intention.slots[caller.base as usize..]
+            .split_at_mut((caller.top - caller.base) as usize);
+        for (slot, arg) in above.iter_mut().zip(&goal.args) {
+            *slot = solver.value(arg, own)?;
+        }
+        let callers = &mut intention.more().callers;
+        if callers.len() + 1 >= deepest as usize {
+            return Err(self.exceeded(Exceeded::Stack(deepest)));
+        }
+        callers.push(caller);
+        (intention.frame.trigger, intention.frame.base, intention.frame.top) =
+            (goal.trigger, caller.top, top);
+        let has_plan = self.select_and_begin(id);
+        if !has_plan {
+            self.mind[id].pop_frame();
+        }
+        Ok(has_plan)
     }
 
     #[inline]
@@ -58,16 +81,15 @@ impl<H: Host> Machine<'_, H> {
     pub fn begin(&mut self, id: Id, plan_id: PlanId) {
         let (program, intention) = (self.program, &mut self.mind[id]);
         let plan = program.plan(plan_id);
-        let below = intention.more.as_ref().and_then(|more| {
-            more.callers
-                .last()
-                .map(|caller| caller.watch)
-                .or(more.parent.map(|(_, watched, _)| watched))
-        });
-        if below.is_none() {
-            intention.priority = plan.priority;
-        }
-        let watched = plan.watch | below.unwrap_or(0);
+        let below = match intention.more.as_deref() {
+            Some(More { callers, .. }) if let Some(caller) = callers.last() => caller.watch,
+            Some(More { parent: Some((_, watched, _)), .. }) => *watched,
+            _ => {
+                intention.priority = plan.priority;
+                0
+            }
+        };
+        let watched = plan.watch | below;
         (intention.frame.plan, intention.frame.pc, intention.frame.watch) =
             (plan_id, plan.entry, watched);
         intention.state = State::Ready;
@@ -85,7 +107,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Runs the top plan's `ON` block for this end.
-    #[inline(always)]
+    #[inline(never)]
     fn close_plan(&mut self, id: Id, end: PlanEnd) {
         let plan = self.program.plan(self.mind[id].frame.plan);
         let ending = match end {
@@ -108,37 +130,26 @@ impl<H: Host> Machine<'_, H> {
     /// Ends the top plan, and any below it that end as a result.
     ///
     /// Afterwards the intention is at a step, or is a goal that wants a plan, or is gone.
+    #[inline(always)]
     pub fn conclude(&mut self, id: Id, mut end: PlanEnd) {
         let program = self.program;
         loop {
-            let is_bottom = self.mind[id].callers().is_empty();
-            if is_bottom && !matches!(self.mind[id].root, Root::Request | Root::Branch) {
-                self.close_plan(id, end);
-                return self.end_bottom_plan(id, end);
-            }
-            let mut outputs = Row::new();
-            if end == PlanEnd::Succeeded && !self.work_out_outputs(id, &mut outputs) {
-                end = PlanEnd::Failed;
-            }
-            self.close_plan(id, end);
-            if end == PlanEnd::Failed {
-                self.mind[id].note_tried(program);
-            }
-            let succeeded = end == PlanEnd::Succeeded;
-            if !succeeded && self.select_and_begin(id) {
+            let mut outputs = Args::new();
+            let succeeded = end == PlanEnd::Succeeded && self.succeed(id, &mut outputs);
+            if !succeeded && self.fail(id, end) {
                 return;
             }
-            if is_bottom {
-                return self.deliver(id, succeeded.then_some(&outputs));
-            }
             let intention = &mut self.mind[id];
-            intention.pop_frame();
+            if !intention.pop_frame() {
+                return self.end_intention(id, succeeded.then_some(&outputs));
+            }
             let step = &program.steps[intention.frame.pc as usize];
-            if let (Op::Achieve(goal), true) = (&step.op, succeeded) {
-                intention.write(&goal.outputs, &outputs);
+            if let Op::Achieve(goal) = &step.op {
+                intention
+                    .write(&goal.outputs, &outputs[..if succeeded { outputs.len() } else { 0 }]);
             }
             self.mind.end_step(program, id, step, succeeded);
-            end = match self.mind[id].frame.pc {
+            end = match step.target(succeeded) {
                 DONE => PlanEnd::Succeeded,
                 FAIL => PlanEnd::Failed,
                 _ => return,
@@ -146,32 +157,55 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
+    /// Closes the top plan with its outputs, unless they cannot be worked out.
     #[inline(always)]
-    fn work_out_outputs(&mut self, id: Id, outputs: &mut Row) -> bool {
-        let exprs = &self.program.plan(self.mind[id].frame.plan).outputs;
-        if exprs.is_empty() {
-            return true;
-        }
+    fn succeed(&mut self, id: Id, outputs: &mut Args) -> bool {
+        let program = self.program;
         let (mut solver, intention) = self.solver(id);
-        solver
-            .fill(outputs, exprs, intention.locals())
-            .map_err(|stuck| self.blame(id, stuck))
-            .is_ok()
+        let plan = program.plan(intention.frame.plan);
+        if let Err(stuck) = solver.fill(outputs, &plan.outputs, intention.locals()) {
+            self.blame(id, stuck);
+            return false;
+        }
+        if plan.handlers[Ending::Success as usize] != DONE
+            || self.mind.flags.contains(Flags::TRACING)
+        {
+            self.close_plan(id, PlanEnd::Succeeded);
+        }
+        true
     }
 
-    /// The plan of a standing goal or an event has ended.
-    #[inline(always)]
-    fn end_bottom_plan(&mut self, id: Id, end: PlanEnd) {
+    /// Closes the top plan. Says whether its goal goes on, by another plan or at the next adoption.
+    #[inline(never)]
+    fn fail(&mut self, id: Id, end: PlanEnd) -> bool {
+        let end = if end == PlanEnd::Succeeded { PlanEnd::Failed } else { end };
+        self.close_plan(id, end);
         let intention = &mut self.mind[id];
-        if intention.root != Root::Standing {
-            return self.release(id);
+        let root = intention.callers().is_empty().then_some(intention.root);
+        if let Some(Root::Event | Root::Retracted | Root::Abandoned) = root {
+            return false;
         }
-        intention.state = State::Wanting;
-        intention.notes.remove(Notes::STALE);
-        match end {
-            PlanEnd::Failed => intention.note_tried(self.program),
-            PlanEnd::Succeeded => intention.notes.remove(Notes::IN_ROUND),
-            PlanEnd::Stopped | PlanEnd::Dropped => {}
+        if end == PlanEnd::Failed {
+            intention.note_tried(self.program);
+        }
+        if root == Some(Root::Standing) {
+            intention.want_plan();
+            return true;
+        }
+        self.select_and_begin(id)
+    }
+
+    /// The bottom plan has succeeded with `outputs`, or has failed for good.
+    #[inline(never)]
+    fn end_intention(&mut self, id: Id, outputs: Option<&[Val]>) {
+        let intention = &mut self.mind[id];
+        match intention.root {
+            Root::Standing => {
+                intention.notes.remove(Notes::IN_ROUND);
+                intention.want_plan();
+            }
+            Root::Request | Root::Branch => self.deliver(id, outputs),
+            Root::Event | Root::Retracted | Root::Abandoned => self.release(id),
         }
     }
 

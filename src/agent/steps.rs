@@ -6,17 +6,19 @@ use super::change::Cause;
 use super::intention::{Id, Notes, State};
 use super::machine::Machine;
 use super::mind::{Mind, Pending};
-use crate::program::{Effect, Expr, Op, Slot, Solutions, Step, Subgoal, Test, Watch};
+use crate::program::{Effect, Expr, Lookup, Op, Slot, Solutions, Step, Test, Watch};
 use crate::solve::{Reason, Solved, Stuck};
-use crate::store::{Row, Val};
+use crate::store::{Args, RelationId, Row, Val};
 use crate::{Exceeded, Host};
 
 impl<H: Host> Machine<'_, H> {
     /// Takes a step, or begins it and leaves the intention in a state that waits.
-    #[inline(never)]
+    #[inline(always)]
     pub fn take_step(&mut self, id: Id, step: &Step) {
         let ended = match &step.op {
-            Op::Achieve(goal) => self.achieve(id, goal),
+            Op::Achieve(goal) => {
+                self.achieve(id, goal).map(|has_plan| (!has_plan).then_some(false))
+            }
             Op::Holds(fact) => {
                 let Mind { beliefs, intentions, .. } = &mut *self.mind;
                 Ok(Some(fact.is_stored(
@@ -25,6 +27,7 @@ impl<H: Host> Machine<'_, H> {
                     intentions[usize::from(id)].locals(),
                 )))
             }
+            Op::Pass => Ok(Some(true)),
             Op::Query(tests) => self.query(id, tests).map(Some),
             Op::Wait(tests, watched) => self.wait(id, tests, *watched),
             Op::Set(assignments) => self.set(id, assignments).map(|()| Some(true)),
@@ -51,11 +54,13 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
+    #[inline(never)]
     pub fn query(&mut self, id: Id, tests: &[Test]) -> Solved {
         let (mut solver, intention) = self.solver(id);
         solver.holds(tests, intention.locals())
     }
 
+    #[inline(never)]
     fn wait(&mut self, id: Id, tests: &[Test], watched: Watch) -> Result<Option<bool>, Stuck> {
         self.mind[id].waits_for = 0;
         if self.query(id, tests)? {
@@ -70,6 +75,7 @@ impl<H: Host> Machine<'_, H> {
         Ok(None)
     }
 
+    #[inline(never)]
     fn set(&mut self, id: Id, assignments: &[(Slot, Expr)]) -> Result<(), Stuck> {
         let (mut solver, intention) = self.solver(id);
         let slots = intention.locals();
@@ -79,6 +85,7 @@ impl<H: Host> Machine<'_, H> {
         Ok(())
     }
 
+    #[inline(never)]
     fn set_deadline(&mut self, id: Id, slot: Slot, time: &Expr) -> Result<(), Stuck> {
         let (_, span) = self.place(id);
         let (mut solver, intention) = self.solver(id);
@@ -95,46 +102,39 @@ impl<H: Host> Machine<'_, H> {
     }
 
     #[inline(always)]
-    fn achieve(&mut self, id: Id, goal: &Subgoal) -> Result<Option<bool>, Stuck> {
-        let (program, deepest) = (self.program, self.library.limits.stack);
-        let (mut solver, intention) = self.solver(id);
-        let mut args = Row::new();
-        solver.fill(&mut args, &goal.args, intention.locals())?;
-        if intention.callers().len() + 1 >= deepest as usize {
-            return Err(self.exceeded(Exceeded::Stack(deepest)));
+    fn effect(&mut self, id: Id, effect: &Effect) -> Result<(), Stuck> {
+        match effect {
+            Effect::Add(relation, args) => self.add(id, *relation, args),
+            Effect::Remove(lookup) => self.remove(id, lookup),
+            Effect::Send(dispatch) => self.send(id, dispatch),
         }
-        let caller = intention.frame;
-        intention.more().callers.push(caller);
-        intention.open_frame(program, goal.trigger, caller.top, &args);
-        if self.select_and_begin(id) {
-            return Ok(None);
-        }
-        self.mind[id].pop_frame();
-        Ok(Some(false))
     }
 
-    fn effect(&mut self, id: Id, effect: &Effect) -> Result<(), Stuck> {
-        let (library, cause) = (self.library, Cause { intention: Some(id), sender: None });
+    #[inline(never)]
+    fn add(&mut self, id: Id, relation: RelationId, args: &[Expr]) -> Result<(), Stuck> {
+        let (mut solver, intention) = self.solver(id);
+        let mut row = Args::new();
+        solver.fill(&mut row, args, intention.locals())?;
+        self.mind
+            .add(self.library, relation, &row, Cause::by(id))
+            .map_err(|limit| self.exceeded(limit))
+    }
+
+    #[inline(never)]
+    fn remove(&mut self, id: Id, lookup: &Lookup) -> Result<(), Stuck> {
         let (mut solver, intention) = self.solver(id);
         let mut rows = Row::new();
-        let changed = match effect {
-            Effect::Add(relation, args) => {
-                solver.fill(&mut rows, args, intention.locals())?;
-                self.mind.add(library, *relation, &rows, cause)
-            }
-            Effect::Remove(lookup) => {
-                solver.each_match(lookup, intention.locals(), |_, _, row| {
-                    rows.extend_from_slice(row);
-                    Ok(false)
-                })?;
-                self.mind.remove_all(library, lookup.shape.id, &rows, cause)
-            }
-            Effect::Send(dispatch) => return self.send(id, dispatch),
-        };
-        changed.map_err(|limit| self.exceeded(limit))
+        solver.each_match(lookup, intention.locals(), |_, _, row| {
+            row.iter().for_each(|&val| rows.push(val));
+            Ok(false)
+        })?;
+        self.mind
+            .remove_all(self.library, lookup.shape.id, &rows, Cause::by(id))
+            .map_err(|limit| self.exceeded(limit))
     }
 
     /// Finds every solution first, so that the effects cannot add to them.
+    #[inline(never)]
     fn for_each(&mut self, id: Id, among: &Solutions, effect: &Effect) -> Result<(), Stuck> {
         let (mut solver, intention) = self.solver(id);
         let (mut found, mut count) = (SmallVec::<[Val; 32]>::new(), 0);

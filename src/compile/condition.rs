@@ -167,7 +167,10 @@ impl Compiler<'_> {
     fn literal(&mut self, literal: &Literal) -> Test {
         let id = self.relation_of(literal).id as usize;
         match self.program.relations[id].source {
-            Source::Beliefs => Test::Find(self.lookup(literal)),
+            Source::Beliefs => match self.lookup(literal) {
+                lookup if lookup.key.len() == lookup.shape.width as usize => Test::Stored(lookup),
+                lookup => Test::Find(lookup),
+            },
             Source::Host(_) => {
                 let callee =
                     self.callee(crate::check::signature(literal), "predicate", literal.name.span);
@@ -203,7 +206,7 @@ impl Compiler<'_> {
         Lookup { shape, columns, key, rest }
     }
 
-    fn searched_by(&mut self, relation: u32, columns: u32) {
+    pub fn searched_by(&mut self, relation: u32, columns: u32) {
         // Each index slows every change. A lookup without its own uses the best of the others.
         const MOST_INDEXES: usize = 16;
         let searched = &mut self.program.relations[relation as usize].searched;

@@ -4,6 +4,7 @@ mod condition;
 mod dependencies;
 mod expression;
 mod plan;
+mod plan_index;
 mod rewrite;
 mod rule;
 mod scope;

@@ -3,19 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-
 use super::Compiler;
 use super::dependencies::Readings;
-use super::expression::{Place, constant_of};
+use super::expression::Place;
 use super::scope::Scope;
 use crate::check::{Checked, signature};
 use crate::program::*;
-use crate::store::Val;
-use crate::syntax::tree::{self, ClauseKind, Declared, Literal};
 
-/// With fewer plans than this, trying each is as quick as a hash lookup.
-const INDEXED_FROM: usize = 8;
+use crate::syntax::tree::{self, ClauseKind, Declared, Literal};
 
 impl Compiler<'_> {
     pub fn plans(&mut self, plans: &[Checked<'_>], settles: impl Fn(&tree::Plan) -> bool) {
@@ -78,12 +73,10 @@ impl Compiler<'_> {
             trigger.has_utilities |= plan.utility.is_some();
             self.program.plans.push(plan);
         }
-        Trigger {
-            plans: first as PlanId..self.program.plans.len() as PlanId,
-            interrupters: interrupters.into(),
-            by_constant: by_constant(&self.program.plans[first..], first as PlanId, width),
-            ..trigger
-        }
+        trigger.plans = first as PlanId..self.program.plans.len() as PlanId;
+        trigger.interrupters = interrupters.into();
+        self.index_plans(&mut trigger);
+        trigger
     }
 
     fn choice_depends_on(&mut self, plan: &tree::Plan) -> Watch {
@@ -127,7 +120,7 @@ impl Compiler<'_> {
                     let tests = self.closed(condition);
                     // Its own variables must not multiply the plan's instances.
                     let is_plain =
-                        matches!(tests[..], [Test::Find(_) | Test::Not(_) | Test::Compare(..)]);
+                        matches!(tests[..], [Test::Stored(_) | Test::Not(_) | Test::Compare(..)]);
                     guards.extend(if is_plain {
                         tests
                     } else {
@@ -193,31 +186,4 @@ fn priority(plan: &tree::Plan) -> i32 {
         _ => None,
     };
     plan.clauses.iter().find_map(level).unwrap_or(0)
-}
-
-/// Indexes plans by the column in which their invocations have the most different constants.
-fn by_constant(plans: &[Plan], first: PlanId, width: u32) -> Option<Box<ByConstant>> {
-    let wanted = |plan: &Plan, column: Slot| -> Option<Val> {
-        let mut invocation = plan.head.iter().map_while(|test| match test {
-            Test::Match(Expr::Operand(operand), pattern) => Some((*operand, pattern)),
-            _ => None,
-        });
-        match invocation.find(|&(operand, _)| operand == Operand::slot(column))? {
-            (_, Pattern::Is(value)) => constant_of(value),
-            _ => None,
-        }
-    };
-    let indexes = (0..width).map(|column| {
-        let mut index =
-            ByConstant { column: column as usize, plans: HashMap::default(), others: Vec::new() };
-        for (id, plan) in (first..).zip(plans) {
-            wanted(plan, column)
-                .map_or(&mut index.others, |val| index.plans.entry(val).or_default())
-                .push(id);
-        }
-        index
-    });
-    let best = indexes.max_by_key(|index| index.plans.len())?;
-    (best.plans.len() > 1 && plans.len() - best.others.len() >= INDEXED_FROM)
-        .then(|| Box::new(best))
 }

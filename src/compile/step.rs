@@ -112,7 +112,7 @@ impl Compiler<'_> {
             Verb::ForEach(among, effect) => {
                 Op::ForEach(Box::new(self.solutions(among)), Box::new(self.effect(effect)))
             }
-            Verb::Done | Verb::Fail | Verb::Broken(_) => Op::Set([].into()),
+            Verb::Done | Verb::Fail | Verb::Broken(_) => Op::Pass,
         };
         Lowered { before, op, deadline }
     }
@@ -235,7 +235,7 @@ fn query(tests: Vec<Test>) -> Op {
         [Test::Not(inner)] => (&inner[..], true),
         all => (all, false),
     };
-    if let [Test::Find(Lookup { shape, key, .. })] = inner {
+    if let [Test::Stored(Lookup { shape, key, .. })] = inner {
         let operand =
             |value: &Expr| if let Expr::Operand(operand) = value { Some(*operand) } else { None };
         let operands: Vec<_> = key.iter().filter_map(operand).collect();

@@ -1,16 +1,14 @@
 //! Works out values. No result is ever NaN or infinite.
 
 use std::fmt::Write;
-use std::ops::ControlFlow;
 
 use rand::RngExt;
-use smallvec::SmallVec;
 
 use super::{Reason, Solved, Solver, Stuck};
 use crate::builtin::{self, Builtin};
 use crate::program::*;
 use crate::source::Span;
-use crate::store::{Content, Intern, Key, Row, Shape, Val, Values};
+use crate::store::{Args, Content, Intern, Key, Row, Shape, Val, Values};
 use crate::{Call, Exceeded, Host, Value, limits};
 
 /// Reads a row of evaluated arguments as if it were a frame.
@@ -24,26 +22,36 @@ static IN_ORDER: [Operand; limits::ARGUMENTS] = {
     operands
 };
 
+/// The commonest calculation, such as `$N - 1`, if it has an answer. It is worth no call.
+#[inline(always)]
+fn single_operation(computed: &Computed, slots: &[Val]) -> Option<Val> {
+    let Computation::Arithmetic(Expr::Operand(left), rest) = &computed.kind else { return None };
+    let [(operator, Expr::Operand(right))] = &**rest else { return None };
+    Val::number(builtin::apply(left.get(slots).as_float(), *operator, right.get(slots).as_float()))
+}
+
 impl Solver<'_> {
     #[inline(always)]
     pub fn value(&mut self, expr: &Expr, slots: &mut [Val]) -> Result<Val, Stuck> {
         match expr {
             Expr::Operand(operand) => Ok(operand.get(slots)),
-            Expr::Computed(computed) => self.compute(computed, slots),
+            Expr::Computed(computed) => {
+                single_operation(computed, slots).map_or_else(|| self.compute(computed, slots), Ok)
+            }
         }
     }
 
     #[inline(always)]
-    pub fn fill(&mut self, row: &mut Row, exprs: &[Expr], slots: &mut [Val]) -> Result<(), Stuck> {
+    pub fn fill(&mut self, row: &mut Args, exprs: &[Expr], slots: &mut [Val]) -> Result<(), Stuck> {
         for expr in exprs {
             row.push(self.value(expr, slots)?);
         }
         Ok(())
     }
 
+    #[inline(never)]
     pub fn row(&mut self, exprs: &[Expr], slots: &mut [Val]) -> Result<Row, Stuck> {
-        let mut row = Row::new();
-        self.fill(&mut row, exprs, slots).map(|()| row)
+        exprs.iter().map(|expr| self.value(expr, slots)).collect()
     }
 
     #[inline(always)]
@@ -54,36 +62,55 @@ impl Solver<'_> {
 
     #[inline(always)]
     pub(super) fn as_number(&mut self, value: Val, span: Span) -> Result<f64, Stuck> {
-        value.as_number().ok_or_else(|| self.wrong_type(value, "a number", span))
+        value.as_number().ok_or_else(|| self.not_a_number(value, span))
     }
 
     #[cold]
-    pub fn wrong_type(&mut self, value: Val, wanted: &str, span: Span) -> Stuck {
+    fn not_a_number(&mut self, value: Val, span: Span) -> Stuck {
         let shown: String = self.values().export(value).to_string().chars().take(60).collect();
-        self.invalid(span, format!("`{shown}` is not {wanted}"))
+        self.invalid(span, format!("`{shown}` is not a number"))
     }
 
-    fn compute(
+    #[inline(never)]
+    fn compute(&mut self, computed: &Computed, slots: &mut [Val]) -> Result<Val, Stuck> {
+        let (span, mut args) = (computed.span, Args::new());
+        self.enter()?;
+        let result = match &computed.kind {
+            Computation::Arithmetic(first, rest) => self.arithmetic(first, rest, span, slots),
+            Computation::Reading(shape, keys) => {
+                self.fill(&mut args, keys, slots).and_then(|()| self.reading(shape, &args, span))
+            }
+            Computation::Builtin(builtin, exprs) => self
+                .fill(&mut args, exprs, slots)
+                .and_then(|()| self.builtin(*builtin, &args, span)),
+            Computation::Function(callee, exprs) => {
+                self.row(exprs, slots).and_then(|args| self.function(*callee, &args, span))
+            }
+            Computation::Term(parts) => {
+                self.row(parts, slots).and_then(|parts| self.intern(Content::Term(&parts), span))
+            }
+            Computation::Total(total, each, among) => self.total(*total, each, among, span, slots),
+        };
+        self.leave(result)
+    }
+
+    #[inline(always)]
+    fn arithmetic(
         &mut self,
-        Computed { kind, span }: &Computed,
+        first: &Expr,
+        rest: &[(Operator, Expr)],
+        span: Span,
         slots: &mut [Val],
     ) -> Result<Val, Stuck> {
-        self.deeper(|solver| match kind {
-            Computation::Arithmetic(first, rest) => {
-                let mut result = solver.number(first, *span, slots)?;
-                for (operator, next) in rest {
-                    let right = solver.number(next, *span, slots)?;
-                    result = builtin::apply(result, *operator, right);
-                    if !result.is_finite() {
-                        return Err(
-                            solver.invalid(*span, builtin::why_not_finite(*operator, right))
-                        );
-                    }
-                }
-                solver.finite(result, *span)
+        let mut result = self.number(first, span, slots)?;
+        for (operator, next) in rest {
+            let right = self.number(next, span, slots)?;
+            result = builtin::apply(result, *operator, right);
+            if !result.is_finite() {
+                return Err(self.invalid(span, builtin::why_not_finite(*operator, right)));
             }
-            _ => solver.compute_other(kind, *span, slots),
-        })
+        }
+        self.finite(result, span)
     }
 
     #[inline(always)]
@@ -93,29 +120,6 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    fn compute_other(
-        &mut self,
-        kind: &Computation,
-        span: Span,
-        slots: &mut [Val],
-    ) -> Result<Val, Stuck> {
-        let (Computation::Term(args)
-        | Computation::Builtin(_, args)
-        | Computation::Function(_, args)
-        | Computation::Reading(_, args)) = kind
-        else {
-            return self.total(kind, span, slots);
-        };
-        let mut row = Row::new();
-        self.fill(&mut row, args, slots)?;
-        match kind {
-            Computation::Builtin(builtin, _) => self.builtin(*builtin, &row, span),
-            Computation::Function(callee, _) => self.function(*callee, &row, span),
-            Computation::Reading(shape, _) => self.reading(*shape, &row, span),
-            _ => self.intern(Content::Term(&row), span),
-        }
-    }
-
     fn intern(&mut self, content: Content<'_>, span: Span) -> Result<Val, Stuck> {
         self.spend(match content {
             Content::Term(parts) => 8 * parts.len(),
@@ -125,15 +129,23 @@ impl Solver<'_> {
         interned.map_err(|limit| self.reasoning.stuck(Some(span), Reason::Limit(limit)))
     }
 
-    fn reading(&mut self, shape: Shape, keys: &[Val], span: Span) -> Result<Val, Stuck> {
-        let value = |row: &[Val]| ControlFlow::Break(row[keys.len()]);
-        let found = self.beliefs.each(&self.library.level, &shape, Key::prefix(keys), value);
-        found.break_value().ok_or_else(|| self.reasoning.stuck(Some(span), Reason::Missing))
+    fn reading(&mut self, shape: &Shape, keys: &[Val], span: Span) -> Result<Val, Stuck> {
+        let found = self.beliefs.rows(&self.library.level, shape, Key::prefix(keys)).next();
+        found
+            .map(|row| row[keys.len()])
+            .ok_or_else(|| self.reasoning.stuck(Some(span), Reason::Missing))
     }
 
-    fn total(&mut self, kind: &Computation, span: Span, slots: &mut [Val]) -> Result<Val, Stuck> {
-        let Computation::Total(total, each, among) = kind else { return Ok(Val::NOTHING) };
-        let mut result = (*total == Total::Sum).then_some(0.0);
+    #[inline(never)]
+    fn total(
+        &mut self,
+        total: Total,
+        each: &Expr,
+        among: &Solutions,
+        span: Span,
+        slots: &mut [Val],
+    ) -> Result<Val, Stuck> {
+        let mut result = (total == Total::Sum).then_some(0.0);
         self.each_solution(among, slots, &mut |solver, slots| {
             let next = solver.number(each, span, slots)?;
             result = Some(result.map_or(next, |so_far: f64| match total {
@@ -147,8 +159,9 @@ impl Solver<'_> {
         self.finite(result, span)
     }
 
+    #[inline(never)]
     fn builtin(&mut self, builtin: Builtin, args: &[Val], span: Span) -> Result<Val, Stuck> {
-        let mut numbers = SmallVec::<[f64; 4]>::new();
+        let mut numbers = arrayvec::ArrayVec::<f64, { limits::ARGUMENTS }>::new();
         if let Builtin::Numeric(..) | Builtin::Random = builtin {
             for &arg in args {
                 numbers.push(self.as_number(arg, span)?);
@@ -219,6 +232,7 @@ impl Solver<'_> {
         self.ask_host(callee, args, span, |host, call| host.predicate(call))
     }
 
+    #[inline(never)]
     fn function(&mut self, callee: CalleeId, args: &[Val], span: Span) -> Result<Val, Stuck> {
         let answer = self.ask_host(callee, args, Some(span), |host, call| host.function(call))?;
         let imported = self.values_mut().import(&answer);

@@ -3,49 +3,24 @@
 //! Tried instances are a flat list of entries, sorted by plan. An entry is the plan's id and then
 //! the values of its identifying variables.
 
-use std::ops::Range;
-
 use super::{Solved, Solver};
 use crate::choice::{Candidate, Choice};
-use crate::program::{Plan, PlanId, Program, Trigger, TriggerId, relation_of};
+use crate::program::{Plan, PlanId, PlanIndex, Program, TriggerId, relation_of};
 use crate::store::{Val, Values};
 
 /// A host is shown at most this many instances, the first in plan order.
 const MOST_CHOICES: usize = 10_000;
 
 /// Plans in the order in which they are tried.
-#[derive(Default)]
-pub struct Candidates<'p> {
-    range: Range<PlanId>,
-    lists: [&'p [PlanId]; 2],
-}
+type Plans<'p> = &'p mut dyn Iterator<Item = PlanId>;
+type Shortlist = smallvec::SmallVec<[PlanId; 16]>;
 
-impl<'p> Candidates<'p> {
-    #[inline]
-    pub fn matching(trigger: &'p Trigger, args: &[Val]) -> Self {
-        let Some(index) = &trigger.by_constant else {
-            return Candidates { range: trigger.plans.clone(), lists: [&[]; 2] };
-        };
-        let specific = index.plans.get(&args[index.column]).map_or(&[][..], Vec::as_slice);
-        Candidates { range: 0..0, lists: [specific, &index.others] }
-    }
-
-    pub fn listed(plans: &'p [PlanId]) -> Self {
-        Candidates { range: 0..0, lists: [plans, &[]] }
-    }
-}
-
-impl Iterator for Candidates<'_> {
-    type Item = PlanId;
-
-    #[inline]
-    fn next(&mut self) -> Option<PlanId> {
-        self.range.next().or_else(|| {
-            let earliest =
-                self.lists.iter_mut().filter(|list| !list.is_empty()).min_by_key(|list| list[0])?;
-            earliest.split_off_first().copied()
-        })
-    }
+fn merged<'p>(mut first: &'p [PlanId], mut second: &'p [PlanId]) -> impl Iterator<Item = PlanId> {
+    std::iter::from_fn(move || {
+        let takes_first =
+            first.first().is_some_and(|next| second.first().is_none_or(|other| next < other));
+        if takes_first { first.split_off_first() } else { second.split_off_first() }.copied()
+    })
 }
 
 /// Where the entries of `plan` start, or would.
@@ -66,20 +41,89 @@ pub struct Gathered {
 impl<'s> Solver<'s> {
     /// Leaves the chosen instance's variables in `slots`. A plan whose context gets stuck is
     /// blamed, and does not apply.
-    #[inline]
+    #[inline(always)]
     pub fn choose(
         &mut self,
-        trigger: TriggerId,
-        plans: Candidates<'_>,
+        id: TriggerId,
         slots: &mut [Val],
         tried: &[Val],
+        host_chooses: bool,
+    ) -> Option<PlanId> {
+        let trigger = self.program.trigger(id);
+        if host_chooses || trigger.has_utilities || trigger.index.is_some() || !tried.is_empty() {
+            return self.choose_with_care(id, slots, tried, host_chooses);
+        }
+        let mut id = trigger.plans.start;
+        *self.search_left -= trigger.plans.len() as i64;
+        for plan in &self.program.plans[id as usize..trigger.plans.end as usize] {
+            match self.holds(&plan.head, slots) {
+                Ok(true) => return Some(id),
+                Ok(false) => {}
+                Err(stuck) => self.reasoning.blame(stuck, id, plan.span),
+            }
+            id += 1;
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn choose_with_care(
+        &mut self,
+        id: TriggerId,
+        slots: &mut [Val],
+        tried: &[Val],
+        host_chooses: bool,
+    ) -> Option<PlanId> {
+        let (trigger, mut shortlist) = (self.program.trigger(id), Shortlist::new());
+        match &trigger.index {
+            Some(index) if self.narrow(index, slots, &mut shortlist) => self.choose_among(
+                id,
+                &mut merged(&shortlist, &index.others),
+                slots,
+                tried,
+                host_chooses,
+            ),
+            _ => self.choose_among(id, &mut trigger.plans.clone(), slots, tried, host_chooses),
+        }
+    }
+
+    /// Lists the indexed plans whose constant is among the facts. Gives up if finding out would
+    /// cost more than trying them all.
+    fn narrow(&mut self, index: &PlanIndex, slots: &mut [Val], shortlist: &mut Shortlist) -> bool {
+        let (left, allowed) = (*self.search_left, 4 * index.plans.len() as i64);
+        *self.search_left = allowed;
+        let mut note = |solver: &mut Self, slots: &mut [Val]| {
+            let plans = index.plans.get(&slots[index.slot as usize]).map_or(&[][..], Vec::as_slice);
+            shortlist.extend(
+                plans
+                    .first()
+                    .is_some_and(|first| !shortlist.contains(first))
+                    .then_some(plans)
+                    .into_iter()
+                    .flatten()
+                    .copied(),
+            );
+            solver.spend(shortlist.len() / 16).map(|()| false)
+        };
+        let is_complete = self.solve_rest(&index.probe, slots, &mut Some(&mut note)).is_ok();
+        *self.search_left += left - allowed;
+        shortlist.sort_unstable();
+        is_complete
+    }
+
+    /// As [`Solver::choose`], among some of the trigger's plans.
+    pub fn choose_among(
+        &mut self,
+        trigger: TriggerId,
+        plans: Plans<'_>,
+        slots: &mut [Val],
+        mut tried: &[Val],
         host_chooses: bool,
     ) -> Option<PlanId> {
         if host_chooses || self.program.trigger(trigger).has_utilities {
             return self.weigh(trigger, plans, slots, tried, host_chooses);
         }
-        let mut tried = tried;
-        plans.into_iter().find(|&id| self.each_untried(id, slots, &mut tried, |_, _| Ok(true)))
+        (&mut { plans }).find(|&id| self.each_untried(id, slots, &mut tried, |_, _| Ok(true)))
     }
 
     /// Visits the untried instances of one plan until `visit` says to stop. Moves `tried` up to it.
@@ -93,21 +137,17 @@ impl<'s> Solver<'s> {
     ) -> bool {
         let plan = self.program.plan(id);
         *self.search_left -= 1;
-        let solved = if tried.is_empty() {
-            self.solve(&plan.head, slots, &mut visit)
-        } else {
-            *tried = &tried[tried_position(self.program, tried, id)..];
-            let own =
-                tried.chunks(1 + plan.identity.len()).take_while(|entry| entry[0].as_tag() == id);
-            if own.clone().count() >= self.library.limits.tries as usize {
-                return false;
-            }
-            self.solve(&plan.head, slots, &mut |solver, slots| {
-                let was_tried =
-                    own.clone().any(|entry| entry[1..].iter().copied().eq(plan.identity_in(slots)));
-                if was_tried { Ok(false) } else { visit(solver, slots) }
-            })
+        *tried = &tried[tried_position(self.program, tried, id)..];
+        let own = tried.chunks(1 + plan.identity.len()).take_while(|entry| entry[0].as_tag() == id);
+        if own.clone().count() >= self.library.limits.tries as usize {
+            return false;
+        }
+        let mut if_untried = |solver: &mut Self, slots: &mut [Val]| {
+            let was_tried =
+                own.clone().any(|entry| entry[1..].iter().copied().eq(plan.identity_in(slots)));
+            if was_tried { Ok(false) } else { visit(solver, slots) }
         };
+        let solved = self.solve_rest(&plan.head, slots, &mut Some(&mut if_untried));
         solved.unwrap_or_else(|stuck| {
             self.reasoning.blame(stuck, id, plan.span);
             false
@@ -118,7 +158,7 @@ impl<'s> Solver<'s> {
     fn weigh(
         &mut self,
         trigger: TriggerId,
-        plans: Candidates<'_>,
+        plans: Plans<'_>,
         slots: &mut [Val],
         tried: &[Val],
         host_chooses: bool,
@@ -165,7 +205,7 @@ impl<'s> Solver<'s> {
     fn gather(
         &mut self,
         into: &mut Gathered,
-        plans: Candidates<'_>,
+        plans: Plans<'_>,
         slots: &mut [Val],
         mut tried: &[Val],
         keep_all: bool,

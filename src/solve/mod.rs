@@ -13,7 +13,7 @@ use crate::program::{PlanId, Program};
 use crate::source::Span;
 use crate::store::{Beliefs, Heap, RowSet, Val, Values, ValuesMut};
 use crate::{Exceeded, Host, limits};
-pub use instances::{Candidates, tried_position};
+pub use instances::tried_position;
 
 /// Solving could not go on. The reason is in the [`Workspace`], which keeps results one word wide.
 #[derive(Debug)]
@@ -74,7 +74,7 @@ impl Reasoning {
 
     #[inline]
     pub fn workspace(&mut self) -> &mut Workspace {
-        self.workspace.get_or_insert_default()
+        self.workspace.get_or_insert_with(crate::boxed_default)
     }
 
     #[cold]
@@ -149,12 +149,16 @@ impl Solver<'_> {
 
     /// Every recursion goes through here, which bounds the use of the host's stack.
     #[inline(always)]
-    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Stuck>) -> Result<T, Stuck> {
+    fn enter(&mut self) -> Result<(), Stuck> {
         if self.progress.depth >= limits::CONDITION_DEPTH {
             return Err(self.exceeded(Exceeded::ConditionDepth));
         }
         self.progress.depth += 1;
-        let result = work(self);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn leave<T>(&mut self, result: T) -> T {
         self.progress.depth -= 1;
         result
     }

@@ -1,68 +1,86 @@
 //! Backtracking search through the tests of a condition.
 
-use std::ops::ControlFlow;
-
 use rand::RngExt;
 use smallvec::SmallVec;
 
 use super::{Reason, Solved, Solver, Stuck};
 use crate::program::*;
 use crate::source::Span;
-use crate::store::{Key, Row, Val};
+use crate::store::{Args, Key, Row, Val};
 
 /// Hears of each solution, and returns whether to stop there.
-pub type Found<'f, 's> = &'f mut dyn FnMut(&mut Solver<'s>, &mut [Val]) -> Solved;
+/// `None` stops at the first.
+pub type Found<'f, 's> = Option<&'f mut dyn FnMut(&mut Solver<'s>, &mut [Val]) -> Solved>;
 
 impl<'s> Solver<'s> {
     /// Whether there is a solution. The first one is left in `slots`.
-    #[inline]
-    pub fn holds(&mut self, tests: &[Test], slots: &mut [Val]) -> Solved {
-        if tests.is_empty() { Ok(true) } else { self.solve(tests, slots, &mut |_, _| Ok(true)) }
-    }
-
-    pub(super) fn solve(
-        &mut self,
-        tests: &[Test],
-        slots: &mut [Val],
-        found: Found<'_, 's>,
-    ) -> Solved {
-        self.deeper(|solver| solver.solve_here(tests, slots, found))
-    }
-
     #[inline(always)]
-    fn solve_here(
+    pub fn holds(&mut self, tests: &[Test], slots: &mut [Val]) -> Solved {
+        self.solve(tests, slots, &mut None)
+    }
+
+    /// Tests that offer no choice are done here, in the caller's own frame.
+    #[inline(always)]
+    pub(super) fn solve(
         &mut self,
         mut tests: &[Test],
         slots: &mut [Val],
-        found: Found<'_, 's>,
+        found: &mut Found<'_, 's>,
     ) -> Solved {
         while let Some((test, rest)) = tests.split_first() {
-            tests = rest;
             let passed = match test {
-                Test::Find(lookup)
-                    if lookup.rest.is_empty()
-                        && lookup.key.len() == lookup.shape.width as usize =>
-                {
-                    self.is_stored(lookup, slots)
-                }
-                Test::Find(lookup) => return self.find(lookup, rest, slots, found),
                 Test::Compare(left, comparison, right, span) => {
-                    self.compare(left, *comparison, right, *span, slots)
+                    self.compare(left, *comparison, right, span, slots)
                 }
                 Test::Match(value, pattern) => {
                     self.value(value, slots).and_then(|value| self.matches(pattern, value, slots))
                 }
-                Test::Not(inner) => self.holds(inner, slots).map(|held| !held),
+                Test::Stored(lookup) => self.is_stored(lookup, slots),
+                Test::Find(lookup) => return self.find(lookup, rest, slots, found),
+                _ => return self.branch(test, rest, slots, found),
+            };
+            if !passed.or_else(|stuck| self.false_if_missing(stuck))? {
+                return Ok(false);
+            }
+            tests = rest;
+        }
+        found.as_mut().map_or(Ok(true), |found| found(self, slots))
+    }
+
+    #[inline(never)]
+    pub(super) fn solve_rest(
+        &mut self,
+        tests: &[Test],
+        slots: &mut [Val],
+        found: &mut Found<'_, 's>,
+    ) -> Solved {
+        self.enter()?;
+        let solved = self.solve(tests, slots, found);
+        self.leave(solved)
+    }
+
+    #[inline(never)]
+    fn branch<'t>(
+        &mut self,
+        mut test: &'t Test,
+        mut rest: &'t [Test],
+        slots: &mut [Val],
+        found: &mut Found<'_, 's>,
+    ) -> Solved {
+        // A loop, so that a long row of alternatives or negations uses no more stack than one.
+        loop {
+            let passed = match test {
+                Test::Not(inner) => self.solve_rest(inner, slots, &mut None).map(|held| !held),
                 Test::Either(length) => {
                     self.spend(1)?;
-                    tests = &rest[*length..];
-                    if self.solve(rest, slots, found)? {
+                    if self.solve_rest(rest, slots, found)? {
                         return Ok(true);
                     }
+                    rest = &rest[*length..];
                     Ok(true)
                 }
                 Test::Skip(length) => {
-                    tests = &rest[*length..];
+                    rest = &rest[*length..];
                     Ok(true)
                 }
                 Test::Derive { rule, lookup, recursive } => {
@@ -72,12 +90,16 @@ impl<'s> Solver<'s> {
                     .row(args, slots)
                     .and_then(|args| self.predicate(*callee, &args, Some(*span))),
                 Test::Pick(pick, score, among) => self.pick(*pick, score, among, slots),
+                _ => self.solve_rest(std::slice::from_ref(test), slots, &mut None),
             };
             if !passed.or_else(|stuck| self.false_if_missing(stuck))? {
                 return Ok(false);
             }
+            match rest {
+                [] | [Test::Find(_), ..] => return self.solve_rest(rest, slots, found),
+                [next, later @ ..] => (test, rest) = (next, later),
+            }
         }
-        found(self, slots)
     }
 
     #[cold]
@@ -88,22 +110,25 @@ impl<'s> Solver<'s> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn is_stored(&mut self, lookup: &Lookup, slots: &mut [Val]) -> Solved {
-        let mut row = Row::new();
+        let mut row = Args::new();
         self.fill(&mut row, &lookup.key, slots)?;
-        let row = &row[..];
-        Ok(self.beliefs.contains(&self.library.level, &lookup.shape, |column| row[column]))
+        Ok(self.beliefs.contains(&self.library.level, &lookup.shape, &row))
     }
 
+    #[inline(never)]
     fn find(
         &mut self,
         lookup: &Lookup,
         rest: &[Test],
         slots: &mut [Val],
-        found: Found<'_, 's>,
+        found: &mut Found<'_, 's>,
     ) -> Solved {
-        self.each_match(lookup, slots, |solver, slots, _| solver.solve(rest, slots, found))
+        let is_last = rest.is_empty() && found.is_none();
+        self.each_match(lookup, slots, |solver, slots, _| {
+            if is_last { Ok(true) } else { solver.solve_rest(rest, slots, found) }
+        })
     }
 
     /// Binds the pattern to each stored fact that matches, oldest first, until `visit` says to stop.
@@ -114,24 +139,18 @@ impl<'s> Solver<'s> {
         slots: &mut [Val],
         mut visit: impl FnMut(&mut Self, &mut [Val], &[Val]) -> Solved,
     ) -> Solved {
-        let mut values = Row::new();
+        let mut values = Args::new();
         if let Err(stuck) = self.fill(&mut values, &lookup.key, slots) {
             return self.false_if_missing(stuck);
         }
         let key = Key { columns: lookup.columns, values: &values };
         let (beliefs, library) = (self.beliefs, self.library);
-        let end = beliefs.each(&library.level, &lookup.shape, key, |row| {
-            let visited = match self.bind_row(lookup, row, slots) {
-                Ok(true) => visit(self, slots, row),
-                other => other,
-            };
-            if let Ok(false) = visited {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(visited)
+        for row in beliefs.rows(&library.level, &lookup.shape, key) {
+            if self.bind_row(lookup, row, slots)? && visit(self, slots, row)? {
+                return Ok(true);
             }
-        });
-        end.break_value().unwrap_or(Ok(false))
+        }
+        Ok(false)
     }
 
     #[inline(always)]
@@ -154,9 +173,7 @@ impl<'s> Solver<'s> {
             Pattern::Bind(slot) => slots[*slot as usize] = value,
             Pattern::Any => {}
             Pattern::Is(wanted) => return Ok(self.value(wanted, slots)? == value),
-            Pattern::Term(patterns) => {
-                return self.deeper(|solver| solver.matches_term(patterns, value, slots));
-            }
+            Pattern::Term(patterns) => return self.matches_term(patterns, value, slots),
         }
         Ok(true)
     }
@@ -165,12 +182,11 @@ impl<'s> Solver<'s> {
     fn matches_term(&mut self, patterns: &[Pattern], value: Val, slots: &mut [Val]) -> Solved {
         let node = self.values().node(value).filter(|node| node.parts.len() == patterns.len());
         let Some(parts) = node.map(|node| Row::from_slice(&node.parts)) else { return Ok(false) };
-        for (pattern, part) in patterns.iter().zip(parts) {
-            if !self.matches(pattern, part, slots)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        self.enter()?;
+        let mut each =
+            patterns.iter().zip(parts).map(|(pattern, part)| self.matches(pattern, part, slots));
+        let matched = each.find(|matched| !matches!(matched, Ok(true))).unwrap_or(Ok(true));
+        self.leave(matched)
     }
 
     #[inline(always)]
@@ -179,14 +195,14 @@ impl<'s> Solver<'s> {
         left: &Expr,
         comparison: Comparison,
         right: &Expr,
-        span: Span,
+        span: &Span,
         slots: &mut [Val],
     ) -> Solved {
         let (left, right) = (self.value(left, slots)?, self.value(right, slots)?);
         if let Comparison::Equal | Comparison::Unequal = comparison {
             return Ok((left == right) == (comparison == Comparison::Equal));
         }
-        let (left, right) = (self.as_number(left, span)?, self.as_number(right, span)?);
+        let (left, right) = (self.as_number(left, *span)?, self.as_number(right, *span)?);
         Ok(match comparison {
             Comparison::Less => left < right,
             Comparison::AtMost => left <= right,
@@ -208,7 +224,7 @@ impl<'s> Solver<'s> {
             visit(solver, slots).map(|()| false).or_else(|stuck| solver.false_if_missing(stuck))
         };
         if !among.may_repeat {
-            return self.solve(&among.tests, slots, &mut visit).map(drop);
+            return self.solve_rest(&among.tests, slots, &mut Some(&mut visit)).map(drop);
         }
         self.with_set(|solver, seen| {
             let mut once = |solver: &mut Self, slots: &mut [Val]| {
@@ -216,7 +232,7 @@ impl<'s> Solver<'s> {
                 let (_, is_new) = seen.insert(among.binds.iter().map(|&slot| slots[slot as usize]));
                 if is_new { visit(solver, slots) } else { Ok(false) }
             };
-            solver.solve(&among.tests, slots, &mut once).map(drop)
+            solver.solve_rest(&among.tests, slots, &mut Some(&mut once)).map(drop)
         })
     }
 

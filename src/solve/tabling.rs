@@ -146,7 +146,7 @@ impl<'s> Solver<'s> {
         recursive: bool,
         rest: &[Test],
         slots: &mut [Val],
-        found: Found<'_, 's>,
+        found: &mut Found<'_, 's>,
     ) -> Solved {
         let given = match self.row(&lookup.key, slots) {
             Ok(given) => given,
@@ -158,7 +158,7 @@ impl<'s> Solver<'s> {
             return Ok(false);
         }
         self.each_answer(rule, &given, &mut |solver, row| {
-            Ok(solver.bind_row(lookup, row, slots)? && solver.solve(rest, slots, found)?)
+            Ok(solver.bind_row(lookup, row, slots)? && solver.solve_rest(rest, slots, found)?)
         })
     }
 
@@ -234,6 +234,6 @@ impl<'s> Solver<'s> {
             let waiters = solver.tables().add_answer(table, &slots[..rule.width]);
             solver.spend(rule.width + waiters).map(|()| one_is_enough)
         };
-        self.solve(tests, slots, &mut answer).map(drop)
+        self.solve_rest(tests, slots, &mut Some(&mut answer)).map(drop)
     }
 }

@@ -1,13 +1,11 @@
 //! One agent's facts, seen together with the level's.
 
-use std::ops::ControlFlow;
-
 use hashbrown::HashTable;
 
 use super::heap::Marks;
 use super::pocket::{self, Pocket, Tag};
-use super::table::{Key, Table};
-use super::val::{Val, hash_vals};
+use super::table::{Key, Matches, Table};
+use super::val::Val;
 
 pub type RelationId = u32;
 
@@ -17,17 +15,12 @@ pub struct Shape {
     pub id: RelationId,
     /// The number of arguments, but at least one.
     pub width: u32,
-    tag: Tag,
-    summary_bit: u64,
+    pub tag: Tag,
 }
-
-/// The summary bit of every relation with several columns.
-const WIDE: u64 = 1 << 63;
 
 impl Shape {
     pub fn new(id: RelationId, arity: usize) -> Self {
-        let summary_bit = if arity > 1 { WIDE } else { 1 << (id % 63) };
-        Shape { id, width: arity.max(1) as u32, tag: Tag::of(id), summary_bit }
+        Shape { id, width: arity.max(1) as u32, tag: Tag::of(id) }
     }
 }
 
@@ -35,11 +28,14 @@ impl Shape {
 #[derive(Debug, Clone, Default)]
 pub struct Level {
     tables: Vec<Table>,
-    /// Has the summary bit of each relation with facts.
-    summary: u64,
 }
 
 impl Level {
+    #[inline]
+    pub fn has(&self, shape: &Shape) -> bool {
+        self.table(shape.id).is_some()
+    }
+
     #[inline]
     fn table(&self, relation: RelationId) -> Option<&Table> {
         self.tables.get(relation as usize).filter(|table| !table.is_unused())
@@ -48,13 +44,13 @@ impl Level {
     /// Adds a fact. If it is single-valued, `keys` says how many columns identify it.
     pub fn insert(&mut self, shape: &Shape, row: &[Val], keys: Option<usize>, searched: &[u32]) {
         self.tables.resize_with(self.tables.len().max(shape.id as usize + 1), Table::default);
-        self.summary |= shape.summary_bit;
+
         let table = &mut self.tables[shape.id as usize];
         let key = Key::prefix(&row[..keys.unwrap_or(row.len())]);
-        match table.each(key, |old| ControlFlow::Break(super::Row::from_slice(old))) {
-            ControlFlow::Break(old) if old[..] == *row => return,
-            ControlFlow::Break(old) => drop(table.remove(&old)),
-            ControlFlow::Continue(()) => {}
+        match table.matches(key).next(key).map(super::Row::from_slice) {
+            Some(old) if old[..] == *row => return,
+            Some(old) => drop(table.remove(&old)),
+            None => {}
         }
         table.insert(row, searched);
     }
@@ -81,34 +77,23 @@ pub struct Beliefs {
     tables: Option<Box<Tables>>,
 }
 
-/// Answers the most common questions from the pocket alone.
-#[derive(Clone, Copy)]
-pub struct Glance<'a> {
-    pocket: &'a Pocket,
-    /// The summary bits of the relations for which the pocket is not enough.
-    elsewhere: u64,
-}
-
-impl Glance<'_> {
-    /// Whether a fact of one column is there, if the pocket settles that. No branch depends on the
-    /// answer, since a processor cannot guess what each of many agents believes.
-    #[inline(always)]
-    pub fn contains(self, shape: &Shape, value: Val) -> Option<bool> {
-        if self.elsewhere & shape.summary_bit != 0 {
-            None
-        } else {
-            self.pocket.sole_row_is(shape.tag, value)
-        }
-    }
+fn next_in_level<'a>(
+    rows: &mut Matches<'a>,
+    hidden: Option<&Table>,
+    key: Key<'_>,
+) -> Option<&'a [Val]> {
+    std::iter::from_fn(|| rows.next(key))
+        .find(|row| hidden.is_none_or(|hidden| !hidden.contains(row)))
 }
 
 #[inline]
 fn hash(relation: RelationId) -> u64 {
-    hash_vals([Val::tag(relation)])
+    // Ids are small and dense. The table needs them to differ in their lowest and highest bits.
+    u64::from(relation).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 impl Beliefs {
-    #[inline]
+    #[inline(always)]
     fn spilled(&self, relation: RelationId) -> Option<&Spilled> {
         self.tables.as_ref()?.by_relation.find(hash(relation), |entry| entry.relation == relation)
     }
@@ -128,64 +113,61 @@ impl Beliefs {
         (spilled, &mut tables.rows)
     }
 
-    /// Visits the facts that match, oldest first.
+    /// The facts that match, oldest first.
     #[inline(always)]
-    pub fn each<B>(
-        &self,
-        level: &Level,
+    pub fn rows<'a, 'k>(
+        &'a self,
+        level: &'a Level,
         shape: &Shape,
-        key: Key<'_>,
-        mut visit: impl FnMut(&[Val]) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let spilled = self.spilled(shape.id);
-        if let Some(shared) = level.table(shape.id) {
-            let hidden = spilled.and_then(|spilled| spilled.hidden.as_deref());
-            shared.each(key, |row| match hidden {
-                Some(hidden) if hidden.contains(row) => ControlFlow::Continue(()),
-                _ => visit(row),
-            })?;
+        key: Key<'k>,
+    ) -> impl Iterator<Item = &'a [Val]> + use<'a, 'k> {
+        let (spilled, width) = (self.spilled(shape.id), shape.width as usize);
+        let mut in_level = level.table(shape.id).map(|table| table.matches(key));
+        let mut in_table = spilled.map(|spilled| spilled.own.matches(key));
+        let mut in_pocket = self.pocket.starts(shape.tag);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                if let Some(shared) = &mut in_level {
+                    let hidden = spilled.and_then(|spilled| spilled.hidden.as_deref());
+                    match next_in_level(shared, hidden, key) {
+                        None => in_level = None,
+                        found => return found,
+                    }
+                }
+                match &mut in_table {
+                    Some(own) => own.next(key),
+                    None => loop {
+                        let row = self.pocket.row(in_pocket.next()?, width);
+                        if key.matches(row) {
+                            break Some(row);
+                        }
+                    },
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn in_pocket(&self, shape: &Shape, row: &[Val]) -> Option<usize> {
+        self.pocket
+            .starts(shape.tag)
+            .find(|&start| (start..).zip(row).all(|(at, &val)| self.pocket.word(at) == val))
+    }
+
+    /// Whether the agent has a fact of one column, if the first look in the pocket settles that.
+    #[inline(always)]
+    pub fn glance(&self, tag: Tag, value: impl FnOnce() -> Val) -> Option<bool> {
+        match self.pocket.starts(tag).next() {
+            Some(start) => (self.pocket.word(start) == value()).then_some(true),
+            None => self.tables.is_none().then_some(false),
         }
-        match spilled {
-            Some(spilled) => spilled.own.each(key, visit),
-            None => (self.pocket.starts(shape.tag))
-                .map(|start| self.pocket.row(start, shape.width as usize))
-                .filter(|row| key.matches(row))
-                .try_for_each(visit),
-        }
     }
 
     #[inline(always)]
-    fn in_pocket(&self, shape: &Shape, value: impl Fn(usize) -> Val) -> Option<usize> {
-        let same = |start: usize, column| self.pocket.word(start + column) == value(column);
-        let mut starts = self.pocket.starts(shape.tag);
-        starts.find(|&start| same(start, 0) && (1..shape.width as usize).all(|at| same(start, at)))
-    }
-
-    #[inline(always)]
-    pub fn glance(&self, level: &Level) -> Glance<'_> {
-        let elsewhere = if self.tables.is_some() { u64::MAX } else { level.summary | WIDE };
-        Glance { pocket: &self.pocket, elsewhere }
-    }
-
-    /// Whether the fact with `value(column)` in each column is there.
-    #[inline(always)]
-    pub fn contains(&self, level: &Level, shape: &Shape, value: impl Fn(usize) -> Val) -> bool {
-        self.in_pocket(shape, &value).is_some()
-            || (self.tables.is_some() || level.table(shape.id).is_some()) && {
-                self.gathered_in_tables(level, shape, &value)
-            }
-    }
-
-    #[inline(never)]
-    fn gathered_in_tables(
-        &self,
-        level: &Level,
-        shape: &Shape,
-        value: &impl Fn(usize) -> Val,
-    ) -> bool {
-        let mut row = super::Row::new();
-        (0..shape.width as usize).for_each(|column| row.push(value(column)));
-        self.in_tables(level, shape, &row)
+    pub fn contains(&self, level: &Level, shape: &Shape, row: &[Val]) -> bool {
+        self.in_pocket(shape, row).is_some()
+            || (self.tables.is_some() || level.has(shape)) && self.in_tables(level, shape, row)
     }
 
     #[inline(never)]
@@ -218,7 +200,7 @@ impl Beliefs {
     /// Removes a fact, and says whether it was there.
     #[inline(always)]
     pub fn remove(&mut self, level: &Level, shape: &Shape, row: &[Val], searched: &[u32]) -> bool {
-        match self.in_pocket(shape, |column| row[column]) {
+        match self.in_pocket(shape, row) {
             Some(start) => {
                 self.pocket.remove(start, row.len());
                 true

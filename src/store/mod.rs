@@ -10,7 +10,8 @@ mod val;
 
 pub use beliefs::{Beliefs, Level, RelationId, Shape};
 pub use heap::{Heap, Values, ValuesMut};
+pub use pocket::Tag;
 pub use row_set::RowSet;
 pub use symbols::{Content, Intern, Symbols};
 pub use table::Key;
-pub use val::{Row, Val};
+pub use val::{Args, Row, Val};

@@ -32,25 +32,11 @@ impl Default for Pocket {
 }
 
 impl Pocket {
-    /// The top bit of each byte at which a row of the relation starts.
-    #[inline(always)]
-    fn hits(&self, tag: Tag) -> u64 {
-        let high_bits = EVERY_BYTE << 7;
-        (high_bits - (self.tags ^ tag.0)) & high_bits
-    }
-
-    /// Whether a relation has a row that starts with `value`. `None` if it has several rows.
-    #[inline(always)]
-    pub fn sole_row_is(&self, tag: Tag, value: Val) -> Option<bool> {
-        let hits = self.hits(tag);
-        let first = self.word(hits.trailing_zeros() as usize / 8);
-        (hits & hits.wrapping_sub(1) == 0).then_some((hits != 0) & (first == value))
-    }
-
     /// Where each row of a relation starts, oldest first.
-    #[inline]
+    #[inline(always)]
     pub fn starts(&self, tag: Tag) -> impl Iterator<Item = usize> + use<> {
-        let mut hits = self.hits(tag);
+        let high_bits = EVERY_BYTE << 7;
+        let mut hits = (high_bits - (self.tags ^ tag.0)) & high_bits;
         std::iter::from_fn(move || {
             let start = (hits != 0).then(|| hits.trailing_zeros() as usize / 8)?;
             hits &= hits - 1;

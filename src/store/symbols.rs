@@ -74,7 +74,7 @@ pub trait Intern {
     #[inline]
     fn import(&mut self, value: &Value) -> Result<Val, Error> {
         match value {
-            Value::Number(number) => Val::number(*number).ok_or(Error::NotFinite),
+            Value::Number(number) => Val::finite(*number),
             _ => self.import_within(value, limits::NESTING),
         }
     }

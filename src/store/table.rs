@@ -1,13 +1,11 @@
 //! The rows of one relation, oldest first, with hash indexes once there are enough to need them.
 
-use std::ops::ControlFlow;
-
 use hashbrown::HashTable;
 
 use super::val::{Val, hash_vals};
 
 /// Up to this many rows, a scan beats a hash.
-const SCANNED_ROWS: usize = 8;
+const SCANNED_ROWS: usize = 24;
 
 /// The values wanted in some columns.
 #[derive(Debug, Clone, Copy)]
@@ -92,7 +90,7 @@ impl Rows {
 }
 
 impl Index {
-    #[inline]
+    #[inline(always)]
     fn find(&self, rows: &Rows, key: Key<'_>) -> Option<u32> {
         let hash = hash_vals(key.values.iter().copied());
         self.oldest.find(hash, |&id| key.matches(rows.get(id))).copied()
@@ -135,51 +133,79 @@ pub struct Table {
     indexed: Option<Box<Indexed>>,
 }
 
+/// A place among a table's rows. It does not hold the key, which its caller has at hand anyway.
+pub struct Matches<'a> {
+    rows: &'a Rows,
+    /// Empty if the rows are scanned in order.
+    links: &'a [Link],
+    oldest: u32,
+    next: u32,
+    /// Whether every row of the ring matches.
+    is_exact: bool,
+}
+
+const END: u32 = u32::MAX;
+
+impl<'a> Matches<'a> {
+    #[inline(always)]
+    pub fn next(&mut self, key: Key<'_>) -> Option<&'a [Val]> {
+        loop {
+            let row = self
+                .rows
+                .words
+                .get(self.next as usize * self.rows.width.max(1)..)?
+                .get(..self.rows.width.max(1))?;
+            self.next = match self.links.get(self.next as usize) {
+                Some(link) if link.next == self.oldest => END,
+                Some(link) => link.next,
+                None => self.next + 1,
+            };
+            if self.is_exact || key.matches(row) {
+                return Some(row);
+            }
+        }
+    }
+}
+
 impl Table {
     #[inline]
     pub fn is_unused(&self) -> bool {
         self.rows.words.is_empty()
     }
 
-    /// Visits the rows that match, oldest first.
+    /// The rows that match, oldest first.
     #[inline(always)]
-    pub fn each<B>(
-        &self,
-        key: Key<'_>,
-        mut visit: impl FnMut(&[Val]) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let (links, oldest, exact) = match &self.indexed {
-            None if self.is_unused() => return ControlFlow::Continue(()),
-            None => (None, 0, false),
-            Some(indexed) => match indexed.ring(&self.rows, key) {
-                Some((index, oldest)) => {
-                    (Some(&*index.links), oldest, index.columns == key.columns)
-                }
-                None => return ControlFlow::Continue(()),
-            },
-        };
-        let mut id = oldest;
-        loop {
-            let row = self.rows.get(id);
-            if exact || key.matches(row) {
-                visit(row)?;
-            }
-            id = links.map_or(id + 1, |links| links[id as usize].next);
-            if id == oldest || id as usize * self.rows.width >= self.rows.words.len() {
-                return ControlFlow::Continue(());
+    pub fn matches(&self, key: Key<'_>) -> Matches<'_> {
+        let mut found =
+            Matches { rows: &self.rows, links: &[], oldest: 0, next: 0, is_exact: false };
+        if let Some(indexed) = &self.indexed {
+            found.next = END;
+            if let Some((index, oldest)) = indexed.ring(&self.rows, key) {
+                found = Matches {
+                    links: &index.links,
+                    oldest,
+                    next: oldest,
+                    is_exact: index.columns == key.columns,
+                    ..found
+                };
             }
         }
+        found
     }
 
+    #[inline]
     fn position(&self, row: &[Val]) -> Option<u32> {
         match &self.indexed {
             Some(indexed) => indexed.indexes[0].find(&self.rows, Key::prefix(row)),
-            None => {
-                (self.rows.words.chunks(row.len()).position(|own| own == row)).map(|id| id as u32)
+            None if let [only] = row => {
+                self.rows.words.iter().position(|own| own == only).map(|id| id as u32)
             }
+            None => (self.rows.words.chunks_exact(row.len()).position(|own| own.iter().eq(row)))
+                .map(|id| id as u32),
         }
     }
 
+    #[inline]
     pub fn contains(&self, row: &[Val]) -> bool {
         self.position(row).is_some()
     }
@@ -237,7 +263,7 @@ impl Indexed {
     }
 
     /// An index and the oldest row of a ring in it that holds every match.
-    #[inline]
+    #[inline(never)]
     fn ring(&self, rows: &Rows, key: Key<'_>) -> Option<(&Index, u32)> {
         match self.indexes.iter().find(|index| index.columns == key.columns) {
             Some(index) => Some((index, index.find(rows, key)?)),

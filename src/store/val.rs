@@ -14,9 +14,11 @@ pub struct Val(u64);
 /// The arguments of one fact.
 pub type Row = SmallVec<[Val; 4]>;
 
+/// As [`Row`], for use within one function: it never allocates and has nothing to drop.
+pub type Args = arrayvec::ArrayVec<Val, { crate::limits::ARGUMENTS }>;
+
 const SHARED: u64 = 0xFFF9 << 48;
 const LOCAL: u64 = 0xFFFA << 48;
-const INDEX: u64 = u32::MAX as u64;
 
 impl Val {
     /// Equal to no value. It fills unused slots, and the one column of a fact with no arguments.
@@ -31,6 +33,17 @@ impl Val {
     #[inline]
     pub fn as_number(self) -> Option<f64> {
         (self.0 < SHARED).then(|| f64::from_bits(self.0))
+    }
+
+    #[inline]
+    pub fn finite(number: f64) -> Result<Val, crate::Error> {
+        if let Some(val) = Val::number(number) { Ok(val) } else { Err(crate::Error::NotFinite) }
+    }
+
+    /// NaN if it is not a number.
+    #[inline]
+    pub fn as_float(self) -> f64 {
+        f64::from_bits(self.0)
     }
 
     /// Bookkeeping that is stored among values. The collector takes it for a number.
@@ -54,12 +67,12 @@ impl Val {
 
     #[inline]
     pub fn as_shared(self) -> Option<u32> {
-        (self.0 & !INDEX == SHARED).then_some(self.0 as u32)
+        (self.0 >> 32 == SHARED >> 32).then_some(self.0 as u32)
     }
 
     #[inline]
     pub(super) fn as_local(self) -> Option<u32> {
-        (self.0 & !INDEX == LOCAL).then_some(self.0 as u32)
+        (self.0 >> 32 == LOCAL >> 32).then_some(self.0 as u32)
     }
 }
 

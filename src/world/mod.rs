@@ -6,6 +6,7 @@
 mod remote;
 mod schedule;
 mod shard;
+mod threads;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
@@ -69,7 +70,7 @@ pub struct World<B> {
     limit: Option<FrameLimit>,
     /// The place at which a limited frame starts looking.
     next_in_line: u32,
-    threads: schedule::Threads,
+    threads: threads::Threads,
 }
 
 impl<B> Default for World<B> {
@@ -100,7 +101,7 @@ impl<B> World<B> {
             time: None,
             limit: None,
             next_in_line: 0,
-            threads: schedule::Threads::All,
+            threads: threads::Threads::All,
         }
     }
 
@@ -256,7 +257,8 @@ impl<B> World<B> {
     /// # Errors
     /// If the time is NaN or infinite.
     pub fn set_time(&mut self, now: f64) -> Result<(), Error> {
-        self.time = Some(Some(now).filter(|now| now.is_finite()).ok_or(Error::NotFinite)?);
+        crate::store::Val::finite(now)?;
+        self.time = Some(now);
         Ok(())
     }
 
@@ -270,12 +272,13 @@ impl<B> World<B> {
         self.limit = limit;
     }
 
-    /// Ticks on this many threads, and not on rayon's global pool. With one, no thread is started.
+    /// Ticks on this many threads, the caller's included, and not on rayon's global pool.
+    /// With one, no thread is started.
     ///
     /// # Errors
     /// If the threads cannot be started.
     pub fn set_threads(&mut self, threads: NonZeroUsize) -> std::io::Result<()> {
-        self.threads = schedule::Threads::exactly(threads)?;
+        self.threads = threads::Threads::exactly(threads)?;
         Ok(())
     }
 
@@ -307,10 +310,11 @@ impl<B> World<B> {
 
     #[inline]
     fn hand_over(&mut self, message: &Message) -> Result<(), Error> {
-        let &place = self.directory.get(message.receiver()).ok_or(Error::NoSuchAgent)?;
+        let Some(&place) = self.directory.get(&message.to) else { return Err(Error::NoSuchAgent) };
         self.wake(place);
-        let resident =
-            self.shards[place as usize / SHARD].get_mut(place).ok_or(Error::NoSuchAgent)?;
+        let Some(resident) = self.shards[place as usize / SHARD].get_mut(place) else {
+            return Err(Error::NoSuchAgent);
+        };
         resident.agent.receive(message)
     }
 }

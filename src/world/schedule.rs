@@ -2,12 +2,9 @@
 
 use std::num::{NonZeroU32, NonZeroUsize};
 
-use super::shard::{Moment, SHARD, Shard, Turn};
+use super::shard::{Moment, SHARD, Turn};
 use super::{AgentId, World};
 use crate::{Error, Host};
-
-/// With fewer turns than this, waking other threads costs more than it saves.
-const WORTH_THREADS: usize = 256;
 
 /// A cap on one tick's work: at most `agents × steps` steps. Agents that miss a tick are first in
 /// line for the next, so none starves.
@@ -42,25 +39,6 @@ impl Time {
     }
 }
 
-pub enum Threads {
-    One,
-    All,
-    Own(rayon::ThreadPool),
-}
-
-impl Threads {
-    pub fn exactly(count: NonZeroUsize) -> std::io::Result<Threads> {
-        if count.get() == 1 {
-            return Ok(Threads::One);
-        }
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(count.get())
-            .build()
-            .map(Threads::Own)
-            .map_err(std::io::Error::other)
-    }
-}
-
 impl<B: Send> World<B> {
     /// Ticks each agent that has something to do, with its body as the host, and then delivers
     /// what they sent.
@@ -82,16 +60,9 @@ impl<B: Send> World<B> {
         }
         self.awake.sort_unstable();
         let (turns, deferred) = self.share_out_turns();
-        let World { shards, awake, threads, .. } = self;
-        match threads {
-            Threads::All if turns >= WORTH_THREADS => in_parallel(shards, 0, awake, moment, &turn),
-            Threads::Own(pool) if turns >= WORTH_THREADS => {
-                pool.install(|| in_parallel(shards, 0, awake, moment, &turn))
-            }
-            _ => awake
-                .iter()
-                .for_each(|&number| shards[number as usize].take_turns(number, moment, &turn)),
-        }
+        self.threads.each(&mut self.shards, &self.awake, turns, |number, shard| {
+            shard.take_turns(number, moment, &turn)
+        });
         self.collect_results();
         TickReport { turns, deferred, refused }
     }
@@ -181,28 +152,6 @@ impl<B> World<B> {
         if earlier != Some(time) {
             earlier.map(|earlier| self.alarms.remove(&(earlier, place)));
             self.alarms.insert((time, place));
-        }
-    }
-}
-
-/// `shards` starts with shard `first`, and `awake` is sorted.
-fn in_parallel<B: Send>(
-    shards: &mut [Shard<B>],
-    first: u32,
-    awake: &[u32],
-    moment: Moment,
-    turn: &(impl Fn(Turn<'_, B>) + Sync),
-) {
-    match *awake {
-        [] => {}
-        [number] => shards[(number - first) as usize].take_turns(number, moment, turn),
-        _ => {
-            let (lower, upper) = awake.split_at(awake.len() / 2);
-            let (below, above) = shards.split_at_mut((upper[0] - first) as usize);
-            rayon::join(
-                || in_parallel(below, first, lower, moment, turn),
-                || in_parallel(above, upper[0], upper, moment, turn),
-            );
         }
     }
 }

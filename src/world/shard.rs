@@ -84,6 +84,10 @@ impl<B> Shard<B> {
 
     pub fn put(&mut self, place: u32, resident: Resident<B>) {
         let at = place as usize % SHARD;
+        if place as usize >= SHARD {
+            // In one piece: the holes left by growing would scatter the agents that come after.
+            self.residents.reserve_exact(SHARD - self.residents.len());
+        }
         self.residents.resize_with(self.residents.len().max(at + 1), || None);
         self.residents[at] = Some(resident);
         self.present |= bit(place);
