@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::source::{Sources, Span};
 use crate::syntax::parse_file;
 use crate::syntax::tree::{Declaration, Declared, Item, Name, Plan};
-use crate::{Library, Limits, limits};
+use crate::{Agent, Library, Limits, limits};
 
 type Reader<'a> = Box<dyn FnMut(&Path) -> io::Result<Vec<u8>> + 'a>;
 
@@ -116,14 +116,26 @@ impl<'a> LibraryBuilder<'a> {
         let mut program = compile(plans, &declarations, &self.host, &mut problems);
         program.sources = Arc::new(sources);
         program.identity = RandomState::new().hash_one(());
-        let diagnostics = Diagnostics::new(program.sources.clone(), problems);
+        let sources = program.sources.clone();
+        let diagnostics = Diagnostics::new(sources.clone(), problems);
         if diagnostics.count(Severity::Error) > 0 {
             return Err(diagnostics);
         }
-        diagnostics
+        let library = Library::new(program.into(), Default::default(), self.limits, diagnostics);
+        let first_facts = declarations
+            .iter()
+            .rfind(|declaration| matches!(declaration.kind, Declared::Initially(_)));
+        if let (Some(last), Err(limit)) = (first_facts, Agent::try_first_facts(&library)) {
+            return Err(Diagnostics::new(
+                sources,
+                vec![Problem::error(last.span, limit.to_string())],
+            ));
+        }
+        library
+            .warnings()
             .iter()
             .for_each(|warning| log::warn!("{}: {}", warning.location, warning.message));
-        Ok(Library::new(program.into(), Default::default(), self.limits, diagnostics))
+        Ok(library)
     }
 }
 

@@ -60,6 +60,7 @@ pub struct Program {
     /// Where each step was written. Kept apart, since only traces and faults read it.
     pub sites: Vec<Site>,
     pub rules: Vec<Rule>,
+    pub first_facts: Vec<(RelationId, crate::store::Row)>,
     pub callees: Vec<Callee>,
     pub uses_sender: bool,
     pub uses_names: bool,

@@ -99,6 +99,14 @@ impl Mind {
         Ok(())
     }
 
+    pub fn add_first_facts(&mut self, library: &Shared) -> Result<(), Exceeded> {
+        library
+            .program
+            .first_facts
+            .iter()
+            .try_for_each(|(relation, row)| self.add(library, *relation, row, Cause::default()))
+    }
+
     /// Checks every limit that a new fact could pass, and then removes the fact that it replaces.
     #[inline(never)]
     fn make_room(

@@ -44,9 +44,17 @@ pub struct Agent {
 }
 
 impl Agent {
-    /// An agent that knows only the library's level facts.
+    /// An agent with the library's level facts, and the facts and goals of its `INITIALLY` lines.
     pub fn new(library: &Library) -> Self {
-        Agent { mind: Mind::default(), library: library.clone() }
+        let mut mind = Mind::default();
+        // A library whose first facts pass a limit does not load.
+        let _ = mind.add_first_facts(&library.0);
+        Agent { mind, library: library.clone() }
+    }
+
+    /// Whether a new agent can hold all of a library's first facts.
+    pub(crate) fn try_first_facts(library: &Library) -> Result<(), crate::Exceeded> {
+        Mind::default().add_first_facts(&library.0)
     }
 
     /// The library that it was made from.

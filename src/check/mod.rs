@@ -16,8 +16,8 @@ pub use rules::Strata;
 pub use vocabulary::{FactKind, Meaning, Vocabulary, signature};
 
 use crate::diagnostic::Problem;
-use crate::syntax::tree::{Declaration, Plan};
-use crate::syntax::walk::Visitor;
+use crate::syntax::tree::{Declaration, Declared, Plan};
+use crate::syntax::walk::{Role, Visitor};
 
 /// A plan with its flow graph.
 pub struct Checked<'a> {
@@ -47,14 +47,15 @@ pub fn check<'a>(
     plans
 }
 
-/// Visits the conditions of rules and maintenance goals. An `UNTIL` is visited as a plan.
+/// Visits first facts, and the conditions of rules and maintenance goals. An `UNTIL` is visited as a plan.
 fn walk_declarations<'a>(declarations: &'a [Declaration], visit: Visitor<'a, '_>) {
-    use crate::syntax::tree::Declared;
     for declaration in declarations {
-        if let Declared::Rule { body, .. } | Declared::Goal { keeps: Some(body), .. } =
-            &declaration.kind
-        {
-            body.walk(false, visit);
+        match &declaration.kind {
+            Declared::Rule { body, .. } | Declared::Goal { keeps: Some(body), .. } => {
+                body.walk(false, visit)
+            }
+            Declared::Initially(fact) => fact.walk(Role::Asserted, false, visit),
+            _ => {}
         }
     }
 }

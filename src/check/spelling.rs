@@ -51,6 +51,7 @@ pub fn check<'a>(plans: &[Checked<'a>], vocabulary: &Vocabulary<'a>, problems: &
         }
     }
     problems.extend(nodes.iter().filter_map(|&node| misread(node, vocabulary, &facts)));
+    stray_parentheses(&nodes, problems);
     for names in [facts, actions, resources] {
         names.report(SHORTEST_NAME, problems);
     }
@@ -74,6 +75,29 @@ fn misshapen_clause(line: &Condition, vocabulary: &Vocabulary<'_>, problems: &mu
         let message =
             format!("this line is read as a condition on a fact called `{}`", literal.name.text);
         problems.push(Problem::warning(line.span, message).help(format!("did you mean {shape}?")));
+    }
+}
+
+/// `Gold ($N)` and `Gold $N` are different facts, which is easily missed.
+fn stray_parentheses(nodes: &[Node<'_>], problems: &mut Vec<Problem>) {
+    let facts = || {
+        nodes.iter().filter_map(|node| match node {
+            Node::Literal(fact, role) if *role != Role::Executed => Some(fact),
+            _ => None,
+        })
+    };
+    let plain: HashMap<_, _> = facts()
+        .rev()
+        .filter(|fact| fact.in_name == 0)
+        .map(|fact| ((&fact.name.text, fact.args.len()), fact.span))
+        .collect();
+    for fact in facts().filter(|fact| fact.in_name > 0) {
+        if let Some(&other) = plain.get(&(&fact.name.text, fact.args.len())) {
+            let problem =
+                Problem::warning(fact.span, "with these parentheses, this is another fact")
+                    .note(other, "than this one");
+            problems.push(problem.help("leave them out, unless they hold an operator or a call"));
+        }
     }
 }
 

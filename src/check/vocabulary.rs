@@ -61,7 +61,13 @@ impl<'a> Vocabulary<'a> {
 
     fn declare(&mut self, declared: &'a Declared) -> Result<(), Box<Problem>> {
         match declared {
-            Declared::Include(_) => Ok(()),
+            Declared::Initially(fact) if fact.negated => Err(Problem::error(
+                fact.span,
+                "an agent starts without any fact that it is not given",
+            )
+            .help("remove this line")
+            .into()),
+            Declared::Include(_) | Declared::Initially(_) => Ok(()),
             Declared::Constant(name, expr) => {
                 let value = self.constant(expr)?;
                 once(self.constants.insert(&name.text, value), name)

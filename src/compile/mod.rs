@@ -59,6 +59,7 @@ pub fn compile(
     compiler.declare_relations();
     compiler.plans(&checked, |plan| settling.iter().any(|made| std::ptr::eq(made, plan)));
     compiler.rules();
+    compiler.first_facts();
     compiler.finish()
 }
 
@@ -87,6 +88,21 @@ impl Compiler<'_> {
                 let arity = fact.args.len() + fact.outputs.len();
                 let id = self.relation(Signature { arity, ..check::signature(fact) }).id;
                 self.program.declared.insert(id);
+            }
+        }
+    }
+
+    fn first_facts(&mut self) {
+        self.scope = Scope::default();
+        for declaration in self.vocabulary.declarations {
+            let Declared::Initially(fact) = &declaration.kind else { continue };
+            let relation = self.relation_of(fact).id;
+            match self.row(&fact.args).iter().map(expression::constant_of).collect() {
+                Some(row) => self.program.first_facts.push((relation, row)),
+                None => self.problems.push(
+                    Problem::error(fact.span, "INITIALLY takes only plain values")
+                        .help("give the calculation a name with CONST"),
+                ),
             }
         }
     }

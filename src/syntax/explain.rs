@@ -21,6 +21,9 @@ pub fn explain<'a>(reader: &Reader<'a>, stuck: Stuck<'a>) -> Problem {
         Why::UnclosedParenthesis => {
             error("this `(` is never closed".into()).help("add a `)` before the end of the line")
         }
+        Why::NotATerm => error("these parentheses do not hold a term's arguments".into()).help(
+            "separate them with commas; before a calculation, put a space: `Pay ($Price + 1)`",
+        ),
         Why::TooDeep => error(format!("this is nested more than {} deep", limits::NESTING))
             .help("name the inner parts with variables or rules"),
         Why::TooLong => error(crate::Exceeded::Text.to_string()),

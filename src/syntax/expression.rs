@@ -68,17 +68,16 @@ impl<'a> Reader<'a> {
             return self.expr(input, rest, ExprKind::Number(number));
         }
         let list = |i| separated_list0(symbol(","), |i| self.argument(i, stop)).parse(i);
-        let (rest, args) = opt(|i| self.parenthesised(i, list)).parse(after_name)?;
         let spaced = !after_name.starts_with('(');
-        match args {
+        match self.parenthesised(after_name, list) {
             // `Walk (max($A, 1))` passes a calculation, while `at (door)` is still a term.
-            Some(args) if !(spaced && is_one_call(&args)) => {
+            Ok((rest, args)) if !(spaced && is_one_call(&args)) => {
                 self.expr(input, rest, ExprKind::Term(name, args))
             }
-            None if !spaced => stuck(
-                after_name,
-                Why::Expected("a term's arguments; a calculation needs a space before its `(`"),
-            ),
+            Err(nom::Err::Failure(stuck)) if !(spaced && stuck.why == Why::NotATerm) => {
+                Err(nom::Err::Failure(stuck))
+            }
+            Err(_) if !spaced => stuck(after_name, Why::NotATerm),
             _ => self.expr(input, after_name, ExprKind::Word(name.text)),
         }
     }

@@ -7,7 +7,7 @@ use nom::multi::many1;
 use nom::sequence::{preceded, terminated};
 
 use super::condition::{BEFORE_UNTIL, IN_CONDITION};
-use super::expression::Stop;
+use super::expression::{NO_STOP, Stop};
 use super::tokens::*;
 use super::tree::*;
 
@@ -15,6 +15,7 @@ use super::tree::*;
 pub enum Keyword {
     Include,
     Constant,
+    Initially,
     Action,
     Percept,
     Fact,
@@ -24,9 +25,10 @@ pub enum Keyword {
     Goal,
 }
 
-pub const DECLARATIONS: [(&str, Keyword); 9] = [
+pub const DECLARATIONS: [(&str, Keyword); 10] = [
     ("INCLUDE", Keyword::Include),
     ("CONST", Keyword::Constant),
+    ("INITIALLY", Keyword::Initially),
     ("ACTION", Keyword::Action),
     ("PERCEPT", Keyword::Percept),
     ("FACT", Keyword::Fact),
@@ -81,6 +83,9 @@ impl<'a> Reader<'a> {
                     .map(|(name, _, value)| Declared::Constant(name, value))
                     .parse(rest)?
             }
+            Keyword::Initially => expect("a fact or a goal", |i| self.literal(i, NO_STOP))
+                .map(Declared::Initially)
+                .parse(rest)?,
             Keyword::Action => {
                 let resources = many1(terminated(|i| self.name(i), opt(symbol(","))));
                 (shape, opt(preceded(keyword("needs"), expect("a resource", resources))))

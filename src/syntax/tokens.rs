@@ -27,6 +27,7 @@ pub enum Why {
     Expected(&'static str),
     UnclosedQuote,
     UnclosedParenthesis,
+    NotATerm,
     TooDeep,
     TooLong,
     InexactNumber,

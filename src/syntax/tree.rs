@@ -34,6 +34,7 @@ pub struct Declaration {
 pub enum Declared {
     Include(Name),
     Constant(Name, Expr),
+    Initially(Literal),
     Action { shape: Literal, needs: Vec<Name> },
     Percept(Literal),
     Fact(Literal),
