@@ -88,7 +88,7 @@ pub(crate) fn closest<'a>(
     const LONGEST: usize = 64;
     const CANDIDATES: usize = 500;
     let lower = written.to_lowercase();
-    let allowed = (lower.chars().count() / 3).min(2);
+    let allowed = ((lower.chars().count() + 1) / 4).min(2);
     (candidates.into_iter().take(CANDIDATES))
         .filter(|name| *name != written && name.len() <= LONGEST)
         .filter(|name| name.len().abs_diff(written.len()) <= 2 * allowed)

@@ -89,6 +89,13 @@ macro_rules! as_fact {
 }
 as_fact!(str => Text, String => Text, Fact => Parts, FactHandle => Handle);
 
+impl<T: AsFact + ?Sized> AsFact for &mut T {
+    #[inline]
+    fn form(&self) -> Form<'_> {
+        (**self).form()
+    }
+}
+
 impl<T: AsFact + ?Sized> AsFact for &T {
     #[inline]
     fn form(&self) -> Form<'_> {

@@ -1,4 +1,19 @@
-//! Mentalis.
+//! A PRS/dMARS plan interpreter for game characters and multi-agent research.
+//!
+//! Compile `.plan` files into a [`Library`], make any number of [`Agent`]s from it, and tick each
+//! with a [`Host`] that carries out its actions. The repository's `docs/embedding.md` walks through
+//! all of it, and `docs/guide.md` teaches the plan language.
+//!
+//! ```
+//! use mentalis::{Agent, Library};
+//!
+//! let plans = "@Remember faces\nSees $Who\n=>\nASSERT Knows $Who";
+//! let mut agent = Agent::new(&Library::compile("host.plan", plans, &[])?);
+//! agent.believe("Sees ann")?;
+//! agent.tick(&mut ());
+//! assert!(agent.believes("Knows ann")?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod agent;
 mod builtin;
@@ -49,3 +64,7 @@ pub use world::{AgentId, FrameLimit, Remote, TickReport, Turn, World};
 fn boxed_default<T: Default>() -> Box<T> {
     Box::default()
 }
+
+#[cfg(all(doctest, feature = "world"))]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;

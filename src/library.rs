@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::agent::QuickStep;
 use crate::handle::AsFact;
-use crate::program::Program;
+use crate::program::{Program, UNMENTIONED};
 use crate::store::{Intern, Level, Values};
 use crate::{Diagnostics, Error, FactHandle, LibraryBuilder, Limits, Symbol, Value};
 
@@ -68,10 +68,11 @@ impl Library {
         let (mut level, mut symbols) = (level.clone(), &program.symbols);
         for fact in facts {
             let (id, row) = program.resolve(fact.form(), &mut symbols)?.into_row(&mut symbols)?;
-            let relation = program.relation(id);
-            if relation.is_goal {
-                let fact = program.export(id, &row, Values { symbols, heap: &None });
-                return Err(Error::GoalInLevel(fact.to_string()));
+            let (relation, fact) = (program.relation(id), || {
+                program.export(id, &row, Values { symbols, heap: &None })
+            });
+            if relation.is_goal || id == UNMENTIONED && fact().is_goal() {
+                return Err(Error::GoalInLevel(fact().to_string()));
             }
             level.insert(&relation.shape, &row, relation.keys, &relation.searched);
         }

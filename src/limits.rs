@@ -15,7 +15,7 @@ pub(crate) const TERM_PARTS: usize = 4096;
 /// Words, strings and terms that one agent has made or been given.
 pub(crate) const HEAP_BYTES: usize = 256 << 20;
 /// Conditions, rules and calculations inside each other. The solver recurses on the host's stack.
-pub(crate) const CONDITION_DEPTH: u32 = 160;
+pub(crate) const CONDITION_DEPTH: u32 = 100;
 pub(crate) const PARALLEL_DEPTH: u8 = 32;
 /// Intentions and standing goals share `u16` indices.
 pub(crate) const INTENTIONS: u32 = 30_000;

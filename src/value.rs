@@ -166,6 +166,11 @@ impl Fact {
         &self.args
     }
 
+    /// Whether its name is a word that starts with `SG_`.
+    pub fn is_goal(&self) -> bool {
+        self.args_in_name() == 0 && self.name.starts_with(crate::syntax::tree::GOAL_PREFIX)
+    }
+
     /// How many of the arguments stand in the name's parentheses.
     pub fn args_in_name(&self) -> usize {
         self.in_name.min(self.args.len())

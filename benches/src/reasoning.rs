@@ -65,7 +65,7 @@ pub fn select() -> Outcome {
         }),
         answering("Mentalis", |owner| {
             let mut report = Report::default();
-            agent.believe(&*goal.set_number(0, owner)?)?;
+            agent.believe(goal.set_number(0, owner)?)?;
             agent.tick(&mut report);
             Ok(report.0.map(|plan| plan as u32))
         }),

@@ -25,12 +25,12 @@ fn shopkeeper(plans: usize, facts: u32) -> Outcome<Contender<'static>> {
     let (mut agent, mut price, mut order) =
         (Agent::new(&library), library.fact("Price 0 0")?, library.fact("Order 0")?);
     (0..facts).try_for_each(|item| {
-        agent.believe(&*price.set_number(0, item)?.set_number(1, 2 * item)?)
+        agent.believe(price.set_number(0, item)?.set_number(1, 2 * item)?)
     })?;
     Ok(contender(format!("{plans} plans, {facts} facts"), ORDERS as usize, move || {
         (0..ORDERS).map(|n| n * (facts / ORDERS)).try_for_each(|item| {
             let mut report = Report::default();
-            agent.believe(&*order.set_number(0, item)?)?;
+            agent.believe(order.set_number(0, item)?)?;
             agent.tick(&mut report);
             require("an order", report.0, Some(f64::from(2 * item)))
         })

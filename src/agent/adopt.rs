@@ -20,7 +20,6 @@ impl<H: Host> Machine<'_, H> {
                 Arrival::Question(question) => self.answer(&question.0, &question.1),
             }
             if self.is_spent() {
-                self.steps_left = 0;
                 self.mind.pending |= Pending::ARRIVALS;
                 return;
             }
@@ -55,9 +54,7 @@ impl<H: Host> Machine<'_, H> {
     fn note_crowding(&mut self, plan: PlanId, limit: crate::Exceeded) {
         let tick = Some(self.mind.tick);
         if std::mem::replace(&mut self.mind.extras().crowded_in_tick, tick) != tick {
-            let stuck = self.exceeded(limit);
-            self.mind.reasoning.blame(stuck, plan, self.program.plan(plan).span);
-            self.report_troubles(None);
+            self.blame_plan(plan, limit);
         }
     }
 

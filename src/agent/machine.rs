@@ -19,13 +19,23 @@ pub struct Machine<'a, H> {
     /// Twice the limit, and the tick ends once half is spent. So a search that starts late in a
     /// tick still gets the whole limit before it is blamed.
     pub search_left: i64,
+    /// The plan to name if the steps run out.
+    pub last_plan: PlanId,
 }
 
 impl<'a, H: Host> Machine<'a, H> {
     pub fn new(library: &'a Shared, mind: &'a mut Mind, host: &'a mut H, steps: u32) -> Self {
         let search_left = 2 * i64::from(library.limits.search);
         let steps_left = steps.min(library.limits.agent_steps);
-        Machine { library, program: &library.program, mind, host, steps_left, search_left }
+        Machine {
+            library,
+            program: &library.program,
+            mind,
+            host,
+            steps_left,
+            search_left,
+            last_plan: 0,
+        }
     }
 
     /// Most ticks move one intention up to its next action, and need no machine at all.
@@ -74,11 +84,17 @@ impl<'a, H: Host> Machine<'a, H> {
             if !self.mind.pending.is_empty() {
                 self.settle();
             }
-            let Some(id) = self.mind.next_ready() else { break };
             if self.is_spent() {
-                self.stop_for_this_tick(id, is_capped_by_host);
+                let has_more = !self.mind.pending.is_empty() || self.mind.others_are_ready();
+                if has_more && self.steps_left == 0 && !is_capped_by_host {
+                    self.blame_plan(
+                        self.last_plan,
+                        Exceeded::Steps(self.library.limits.agent_steps),
+                    );
+                }
                 break;
             }
+            let Some(id) = self.mind.next_ready() else { break };
             self.run(id);
         }
         if self.mind.flags.contains(Flags::UNREPORTED) {
@@ -108,7 +124,7 @@ impl<'a, H: Host> Machine<'a, H> {
 
     #[inline(always)]
     fn settle(&mut self) {
-        while !self.mind.pending.is_empty() && self.steps_left > 0 {
+        while !self.mind.pending.is_empty() && !self.is_spent() {
             if self.mind.pending.contains(Pending::REVIEW) {
                 self.review();
             } else if self.mind.pending.contains(Pending::ARRIVALS) {
@@ -119,18 +135,11 @@ impl<'a, H: Host> Machine<'a, H> {
         }
     }
 
-    #[cold]
-    fn stop_for_this_tick(&mut self, next: Id, is_capped_by_host: bool) {
-        self.mind.wake(next, self.mind[next].state);
-        if self.steps_left == 0 && !is_capped_by_host {
-            self.fault(next, Reason::Limit(Exceeded::Steps(self.library.limits.agent_steps)));
-        }
-    }
-
     /// Steps one intention for as long as it would be the one to move anyway.
     #[inline(never)]
     fn run(&mut self, id: Id) {
         self.mind[id].state = State::Ready;
+        self.last_plan = self.mind[id].frame.plan;
         let allowed =
             (self.library.limits.intention_steps - self.spent_by(id)).min(self.steps_left);
         let taken = allowed - self.take_steps(id, allowed);
@@ -259,9 +268,10 @@ impl<'a, H: Host> Machine<'a, H> {
     }
 
     #[cold]
-    pub fn fault(&mut self, id: Id, reason: Reason) {
-        let stuck = self.mind.reasoning.stuck(None, reason);
-        self.blame(id, stuck);
+    pub fn blame_plan(&mut self, plan: PlanId, limit: Exceeded) {
+        let stuck = self.exceeded(limit);
+        self.mind.reasoning.blame(stuck, plan, self.program.plan(plan).span);
+        self.report_troubles(None);
     }
 
     #[cold]

@@ -11,7 +11,7 @@ use crate::program::{Dispatch, Op, Program, trigger_id};
 use crate::solve::{Reason, Stuck, Trouble};
 use crate::store::{Args, Content, Intern, Row, Val, Values};
 use crate::syntax::Template;
-use crate::syntax::tree::GOAL_PREFIX;
+
 use crate::value::Arguments;
 use crate::{Error, EventKind, Exceeded, Fact, Host, Message, MessageKind, Value};
 
@@ -169,7 +169,7 @@ impl Mind {
                     (kind == MessageKind::Ask).then(|| Box::new(asker())),
                 ));
             }
-            _ if fact.args_in_name() == 0 && fact.name().starts_with(GOAL_PREFIX) => {
+            _ if fact.is_goal() => {
                 return Err(Error::NoPlan(fact.to_string()));
             }
             _ => {

@@ -79,6 +79,7 @@ impl<H: Host> Machine<'_, H> {
     /// Starts a plan whose variables are in the top frame. The caller puts the intention in line.
     #[inline(always)]
     pub fn begin(&mut self, id: Id, plan_id: PlanId) {
+        self.last_plan = plan_id;
         let (program, intention) = (self.program, &mut self.mind[id]);
         let plan = program.plan(plan_id);
         let below = match intention.more.as_deref() {

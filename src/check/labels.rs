@@ -49,7 +49,11 @@ impl<'a> Labels<'a> {
     pub fn handlers(&mut self) -> [Option<usize>; 3] {
         let mut handlers = [None; 3];
         for (ending, label) in blocks(self.plan) {
-            if let Target::Step(at) = self.resolve(label, 0) {
+            // A guess that takes time would only add errors.
+            if let Target::Step(at) = self.resolve(label, 0)
+                && (self.steps.contains_key(label.text.as_str())
+                    || !self.plan.steps[at].verb.takes_time())
+            {
                 handlers[ending as usize] = Some(at);
             }
         }

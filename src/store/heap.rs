@@ -71,7 +71,8 @@ impl Heap {
         // The wait grows with the work just done, so collecting costs a constant for each value made.
         let wait =
             FIRST_COLLECTION + self.bytes + (marks.roots + self.nodes.len()) * size_of::<Val>();
-        self.collect_at = self.bytes + wait.min((limits::HEAP_BYTES - self.bytes) / 2);
+        // Close to the limit it collects every time, so that garbage never causes a refusal.
+        self.collect_at = (self.bytes + wait).min(limits::HEAP_BYTES / 8 * 7);
     }
 }
 

@@ -65,7 +65,9 @@ fn advise(problem: Problem, expected: &str, rest: &str, token: &str) -> Problem 
         "+" | "-" | "*" | "/" | "%" => {
             problem.help("among arguments, put a calculation in parentheses: `Pay ($Price + 1)`")
         }
-        "," => problem.help("separate arguments with spaces, and conditions with AND"),
+        "," if !expected.starts_with("`]`") => {
+            problem.help("separate arguments with spaces, and conditions with AND")
+        }
         "#" | ";" => problem.help("a comment starts with `//`"),
         "!" => problem.help("`~` means \"no such fact\", and `!=` compares values"),
         "&" | "|" => problem.help("join conditions with AND and OR"),

@@ -187,3 +187,25 @@ pub fn whole_line<'a, T>(
     };
     Err(Box::new(explain(reader, stuck)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_broken_file_keeps_its_comments_spans_and_other_lines() {
+        let text = "// first\n@A \"plan // name\nGo \"a//b\" // ¬ second\r\n=>\n[x] EXECUTE ( [y]\n[y] DONE";
+        let mut problems = Vec::new();
+        let file = parse_file(text, Span::default(), &mut problems);
+        let comments: Vec<_> = file.comments.iter().map(|span| &text[span.range()]).collect();
+        assert_eq!(comments, ["// first", "// name", "// ¬ second"]);
+        let [Item::Plan(plan)] = &file.items[..] else { panic!("{file:?}") };
+        assert_eq!(&text[plan.invocation.as_ref().unwrap().args[0].span.range()], "\"a//b\"");
+        let labels: Vec<_> = plan
+            .steps
+            .iter()
+            .map(|step| &text[step.label.as_ref().unwrap().span.range()])
+            .collect();
+        assert_eq!((labels, problems.len()), (vec!["x", "y"], 1));
+    }
+}
