@@ -26,7 +26,7 @@ pub fn check(checked: &Checked<'_>, problems: &mut Vec<Problem>) {
     // A loop with a SET in it is a calculation, and is meant to take no time.
     let spins =
         |verb: &Verb| !verb.takes_time() && !matches!(verb, Verb::Set(..) | Verb::Broken(_));
-    let on_main_path = |at| flow.bound[at as usize].is_some() && !in_handlers.contains(at);
+    let on_main_path = |at: usize| flow.bound[at].is_some() && !in_handlers.contains(at);
     for at in loops(flow, |at| on_main_path(at) && spins(&plan.steps[at].verb)) {
         let problem = Problem::warning(plan.steps[at].span, "this loop cannot wait")
             .label("it can spend the whole step budget of every tick")

@@ -53,15 +53,15 @@ impl<'s> Solver<'s> {
         if host_chooses || trigger.has_utilities || trigger.index.is_some() || !tried.is_empty() {
             return self.choose_with_care(id, slots, tried, host_chooses);
         }
-        let mut id = trigger.plans.start;
+
         *self.search_left -= trigger.plans.len() as i64;
-        for plan in &self.program.plans[id as usize..trigger.plans.end as usize] {
+        let plans = &self.program.plans[trigger.plans.start as usize..trigger.plans.end as usize];
+        for (id, plan) in (trigger.plans.start..).zip(plans) {
             match self.holds(&plan.head, slots) {
                 Ok(true) => return Some(id),
                 Ok(false) => {}
                 Err(stuck) => self.reasoning.blame(stuck, id, plan.span),
             }
-            id += 1;
         }
         None
     }

@@ -8,9 +8,10 @@ use crate::program::*;
 use crate::source::Span;
 use crate::store::{Args, Key, Row, Val};
 
-/// Hears of each solution, and returns whether to stop there.
-/// `None` stops at the first.
-pub type Found<'f, 's> = Option<&'f mut dyn FnMut(&mut Solver<'s>, &mut [Val]) -> Solved>;
+type Visit<'f, 's, T> = &'f mut dyn FnMut(&mut Solver<'s>, &mut [Val]) -> Result<T, Stuck>;
+
+/// Hears of each solution, and returns whether to stop there. `None` stops at the first.
+pub type Found<'f, 's> = Option<Visit<'f, 's, bool>>;
 
 impl<'s> Solver<'s> {
     /// Whether there is a solution. The first one is left in `slots`.
@@ -216,7 +217,7 @@ impl<'s> Solver<'s> {
         &mut self,
         among: &Solutions,
         slots: &mut [Val],
-        visit: &mut dyn FnMut(&mut Self, &mut [Val]) -> Result<(), Stuck>,
+        visit: Visit<'_, 's, ()>,
     ) -> Result<(), Stuck> {
         // A solution whose reading is missing is left out, as it would be by a comparison.
         let mut visit = |solver: &mut Self, slots: &mut [Val]| {

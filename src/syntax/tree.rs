@@ -12,6 +12,7 @@ pub struct File {
 }
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "items are moved once, and both kinds are large")]
 pub enum Item {
     Plan(Plan),
     Declaration(Declaration),
