@@ -56,6 +56,16 @@ impl Library {
         self.0.program.callees.iter().map(|callee| callee.signature.name.as_str())
     }
 
+    /// The name of each fact and goal that the plans mention. No other can affect them.
+    pub fn fact_names(&self) -> impl Iterator<Item = &str> {
+        self.0.program.relations.iter().skip(1).map(|relation| relation.signature.name.as_str())
+    }
+
+    /// The value of a `CONST`. Constants are replaced only in plans, not in the host's facts.
+    pub fn constant(&self, name: &str) -> Option<Value> {
+        self.0.program.constants.get(name).cloned()
+    }
+
     /// The same plans, with facts that all agents made from the result know from the start.
     ///
     /// They are stored once, raise no events, and count as older than an agent's own. An agent

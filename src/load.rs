@@ -265,5 +265,5 @@ fn normalise(path: &Path) -> PathBuf {
             _ => parts.push(part),
         }
     }
-    parts.iter().collect()
+    if parts.is_empty() { path.to_owned() } else { parts.iter().collect() }
 }

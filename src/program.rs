@@ -53,6 +53,7 @@ pub struct Program {
     pub relations: Vec<Relation>,
     pub relations_by_name: HashMap<SmolStr, Vec<RelationId>>,
     pub declared: HashSet<RelationId>,
+    pub constants: HashMap<SmolStr, crate::Value>,
     pub triggers: Vec<Trigger>,
     /// Those of one trigger stand together, in the order in which they are tried.
     pub plans: Vec<Plan>,

@@ -48,6 +48,8 @@ pub enum EventKind {
     TimedOut { at: Location },
     /// The host was told to start an action.
     ActionStarted { id: ActionId, action: Fact },
+    /// An action cannot start, since an intention of the same or a higher priority has its resource.
+    ActionBlocked { action: Fact },
     /// The one end of an action.
     ActionEnded { id: ActionId, action: Fact, end: ActionEnd },
     /// A message left. Open arguments are given as the word `$_`.

@@ -98,7 +98,9 @@ fn write_on_one_line(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Value::Number(number) if number.abs() >= 1e16 => write!(f, "{number:e}"),
+            Value::Number(number) if number.abs() > (1_u64 << f64::MANTISSA_DIGITS) as f64 => {
+                write!(f, "{number:e}")
+            }
             Value::Number(number) => write!(f, "{number}"),
             Value::Word(word) => write_on_one_line(f, word),
             Value::Text(text) => {

@@ -119,7 +119,7 @@ impl Mind {
 impl<H: Host> Machine<'_, H> {
     #[inline(never)]
     pub fn execute(&mut self, id: Id, execute: &Execute) {
-        if !self.may_start(id, execute.callee.needs, &execute.args) {
+        if !self.may_start(id, execute) {
             return;
         }
         let program = self.program;
@@ -147,7 +147,8 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Takes the resources if the action can start now. Otherwise leaves the intention waiting.
-    fn may_start(&mut self, id: Id, needs: u64, args: &[Operand]) -> bool {
+    fn may_start(&mut self, id: Id, execute: &Execute) -> bool {
+        let (needs, args) = (execute.callee.needs, &execute.args);
         if self.mind.flags.contains(Flags::INSTANT_ACTIONS) {
             let visit = self.mind.visit_of(id, args);
             if self.mind.extras().instant_actions.contains(&visit) {
@@ -169,6 +170,9 @@ impl<H: Host> Machine<'_, H> {
             let holders: smallvec::SmallVec<[Id; 4]> = mind.ids().filter(is_in_the_way).collect();
             if holders.iter().any(|&holder| mind[holder].priority >= mind[id].priority) {
                 self.mind[id].state = State::Blocked;
+                self.mind.trace(Some(id), |mind| EventKind::ActionBlocked {
+                    action: mind.action(program, id, execute).to_fact(),
+                });
                 return false;
             }
             for holder in holders {

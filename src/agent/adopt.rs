@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::intention::{Asker, Id, Notes, Root, State};
+use super::intention::{Id, Notes, Root, State};
 use super::machine::Machine;
 use super::mind::{Arrival, Call, Pending};
-use crate::program::{PlanId, Repeat, Trigger, watch};
+use crate::program::{PlanId, Repeat, Trigger, relation_of, watch};
 use crate::{Host, PlanEnd};
 
 impl<H: Host> Machine<'_, H> {
@@ -15,8 +15,7 @@ impl<H: Host> Machine<'_, H> {
         self.mind.pending.remove(Pending::ARRIVALS);
         while let Some(arrival) = self.next_arrival() {
             match arrival {
-                Arrival::Event(call) => self.adopt_event(call),
-                Arrival::Request(call, asker) => self.adopt_request(&call, asker),
+                Arrival::Call(call) => self.adopt(call),
                 Arrival::Question(question) => self.answer(&question.0, &question.1),
             }
             if self.is_spent() {
@@ -31,8 +30,7 @@ impl<H: Host> Machine<'_, H> {
         let room = self.mind.has_room(self.library, Root::Event, 1);
         let extras = self.mind.extras();
         if let Err(limit) = room {
-            if let Some(Arrival::Event(call) | Arrival::Request(call, _)) = extras.arrivals.front()
-            {
+            if let Some(Arrival::Call(call)) = extras.arrivals.front() {
                 let plan = self.program.trigger(call.trigger).plans.start;
                 self.note_crowding(plan, limit);
             }
@@ -42,7 +40,7 @@ impl<H: Host> Machine<'_, H> {
             let waiting = extras.repeating.get_mut(plan).filter(|plan| plan.running.is_none());
             if let Some(call) = waiting.and_then(|plan| plan.queued.pop_front()) {
                 extras.queued_events -= 1;
-                return Some(Arrival::Event(call));
+                return Some(Arrival::Call(call));
             }
             extras.released.pop_front();
         }
@@ -58,63 +56,62 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
-    #[inline]
-    fn open_for(&mut self, root: Root, call: &Call) -> Id {
-        let id = self.mind.open(self.program, root, call.trigger, &call.args);
-        if call.sender.is_some() {
-            self.mind[id].more().sender = call.sender;
+    #[inline(always)]
+    fn adopt(&mut self, call: Call) {
+        let is_request = call.trigger.is_multiple_of(2)
+            && self.program.relation(relation_of(call.trigger)).is_goal;
+        let id = self.mind.open(
+            self.program,
+            if is_request { Root::Request } else { Root::Event },
+            call.trigger,
+            &call.args,
+        );
+        if call.sender.is_some() || call.asker.is_some() {
+            let more = self.mind[id].more();
+            (more.sender, more.asker) = (call.sender, call.asker.as_deref().cloned());
         }
-        id
-    }
-
-    fn adopt_request(&mut self, call: &Call, asker: Option<Box<Asker>>) {
-        let id = self.open_for(Root::Request, call);
-        if let Some(asker) = asker {
-            self.mind[id].more().asker = Some(*asker);
-        }
-        if self.select_and_begin(id) {
-            self.mind.wake(id, State::Ready);
-        } else {
-            self.deliver(id, None);
-        }
-    }
-
-    #[inline(never)]
-    fn adopt_event(&mut self, call: Call) {
-        let id = self.open_for(Root::Event, &call);
-        let Some(plan) = self.select(id) else { return self.mind.close(id) };
-        if let Some(repeat) = self.program.plan(plan).repeat {
-            let extras = self.mind.extras();
-            let repeating = extras.repeating.entry(plan).or_default();
-            match (repeating.running, repeat) {
-                (None, _) => {}
-                (Some(_), Repeat::Ignore) => return self.mind.close(id),
-                (Some(_), Repeat::Queue) => {
-                    repeating.queued.push_back(call);
-                    extras.queued_events += 1;
-                    return self.mind.close(id);
-                }
-                (Some(earlier), Repeat::Restart) => {
-                    self.abandon(earlier, PlanEnd::Dropped);
-                    self.steps_left = self.steps_left.saturating_sub(1);
-                }
+        let Some(plan) = self.select(id) else {
+            if is_request {
+                self.trace_no_plan(id);
             }
-            self.mind.extras().repeating.entry(plan).or_default().running = Some(id);
+            return self.deliver(id, None);
+        };
+        if self
+            .program
+            .plan(plan)
+            .repeat
+            .is_none_or(|repeat| self.may_repeat(id, plan, repeat, call))
+        {
+            self.begin(id, plan);
+            self.mind.wake(id, State::Ready);
         }
-        self.begin(id, plan);
-        self.mind.wake(id, State::Ready);
     }
 
-    /// Frees the place of an intention whose last plan has ended.
-    pub fn release(&mut self, id: Id) {
-        let plan = self.mind[id].frame.plan;
-        if self.mind[id].root == Root::Event && self.program.plan(plan).repeat.is_some() {
-            let extras = self.mind.extras();
-            let repeating = extras.repeating.entry(plan).or_default();
-            repeating.running = None;
-            extras.released.extend((!repeating.queued.is_empty()).then_some(plan));
+    /// Applies a plan's `ON REPEAT`. If the plan is not to start now, the new intention is gone.
+    #[inline(never)]
+    fn may_repeat(&mut self, id: Id, plan: PlanId, repeat: Repeat, call: Call) -> bool {
+        let extras = self.mind.extras();
+        let repeating = extras.repeating.entry(plan).or_default();
+        match (repeating.running, repeat) {
+            (None, _) => {}
+            (Some(_), Repeat::Ignore) => {
+                self.deliver(id, None);
+                return false;
+            }
+            (Some(_), Repeat::Queue) => {
+                repeating.queued.push_back(call);
+                extras.queued_events += 1;
+                self.mind.close(id);
+                return false;
+            }
+            (Some(earlier), Repeat::Restart) => {
+                self.abandon(earlier, PlanEnd::Dropped);
+                self.steps_left = self.steps_left.saturating_sub(1);
+            }
         }
-        self.mind.close(id);
+        self.mind.extras().repeating.entry(plan).or_default().running = Some(id);
+        self.mind[id].more().repeating = Some(plan);
+        true
     }
 
     #[inline(never)]

@@ -150,10 +150,11 @@ impl Mind {
     ) {
         let trigger = trigger_id(relation.shape.id, removed);
         if removed || !relation.is_goal {
-            return self.arrive(Arrival::Event(Call {
+            return self.arrive(Arrival::Call(Call {
                 trigger,
                 args: Row::from_slice(row),
                 sender: cause.sender,
+                asker: None,
             }));
         }
         let goal = self.open(&library.program, Root::Standing, trigger, row);

@@ -96,6 +96,8 @@ pub struct More {
     pub callers: Vec<Frame>,
     pub sender: Option<Val>,
     pub asker: Option<Asker>,
+    /// The plan with an `ON REPEAT` that it began with.
+    pub repeating: Option<PlanId>,
     /// For a branch: whose it is, what that one watches, and how many forks lie above.
     pub parent: Option<(Id, Watch, u8)>,
     /// One place for each goal of the `ACHIEVE ALL` or `FIRST` being waited on.

@@ -44,12 +44,12 @@ pub struct Call {
     pub trigger: TriggerId,
     pub args: Row,
     pub sender: Option<Val>,
+    pub asker: Option<Box<Asker>>,
 }
 
 #[derive(Debug, Clone)]
 pub enum Arrival {
-    Event(Call),
-    Request(Call, Option<Box<Asker>>),
+    Call(Call),
     Question(Box<(Template, Asker)>),
 }
 
@@ -345,11 +345,16 @@ impl Mind {
     pub fn close(&mut self, id: Id) {
         self.in_use[counter_of(self[id].root)] -= 1;
         self[id].frame.pc = std::mem::replace(&mut self.first_free, id).into();
-        let intention = &mut self[id];
+        let intention = &mut self.intentions[usize::from(id)];
         (intention.state, intention.root, intention.notes) =
             (State::Free, Root::Event, Notes::empty());
         if let Some(more) = &mut intention.more {
-            (more.sender, more.parent) = (None, None);
+            (more.sender, more.parent, more.asker) = (None, None, None);
+            if let (Some(plan), Some(extras)) = (more.repeating.take(), &mut self.extras) {
+                let repeating = extras.repeating.entry(plan).or_default();
+                repeating.running = None;
+                extras.released.extend((!repeating.queued.is_empty()).then_some(plan));
+            }
         }
         // Events that found no room have been waiting for this.
         if self
@@ -387,7 +392,7 @@ impl Mind {
             let Some(extras) = &self.extras else { return };
             marks.keep(&extras.percepts[0]);
             let arrived = extras.arrivals.iter().filter_map(|arrival| match arrival {
-                Arrival::Event(call) | Arrival::Request(call, _) => Some(call),
+                Arrival::Call(call) => Some(call),
                 Arrival::Question(_) => None,
             });
             for call in arrived.chain(extras.repeating.values().flat_map(|plan| &plan.queued)) {

@@ -21,7 +21,7 @@ use rand::SeedableRng;
 use smol_str::SmolStr;
 
 use crate::handle::{AsFact, Form};
-use crate::message::Body;
+
 use crate::store::{Content, Intern, Key};
 use crate::syntax::parse_template;
 use crate::{ActionId, Error, Fact, Host, Library, Message, Outcome, PlanEnd};
@@ -29,7 +29,7 @@ use change::Cause;
 pub use inspect::{IntentionView, PlanView};
 use intention::Root;
 use machine::Machine;
-use mind::{Arrival, Flags, Mind};
+use mind::{Flags, Mind};
 pub(crate) use sprint::QuickStep;
 
 /// One character's beliefs, goals and intentions. It can be moved between threads.
@@ -131,13 +131,7 @@ impl Agent {
         let mut machine = Machine::new(&self.library.0, &mut self.mind, host, u32::MAX);
         running.into_iter().for_each(|id| machine.abandon(id, PlanEnd::Dropped));
         machine.report();
-        for arrival in std::mem::take(&mut self.mind.extras().arrivals) {
-            match arrival {
-                Arrival::Request(_, Some(asker)) => self.mind.reply(&asker, Body::Reply(None)),
-                Arrival::Question(question) => self.mind.reply(&question.1, Body::Reply(None)),
-                _ => {}
-            }
-        }
+        self.mind.refuse_waiting_askers();
         std::mem::take(&mut self.mind.extras().outbox)
     }
 

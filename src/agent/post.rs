@@ -111,6 +111,21 @@ impl Mind {
         extras.outbox.push(Message { from, to: asker.name.clone(), ticket: asker.ticket, body });
     }
 
+    pub fn refuse_waiting_askers(&mut self) {
+        let extras = self.extras();
+        let mut queues: Vec<_> = extras.repeating.drain().collect();
+        queues.sort_unstable_by_key(|&(plan, _)| plan);
+        let queued = queues.into_iter().flat_map(|(_, plan)| plan.queued).map(Arrival::Call);
+        for arrival in queued.chain(std::mem::take(&mut extras.arrivals)) {
+            match arrival {
+                Arrival::Call(call) => {
+                    call.asker.iter().for_each(|asker| self.reply(asker, Body::Reply(None)))
+                }
+                Arrival::Question(question) => self.reply(&question.1, Body::Reply(None)),
+            }
+        }
+    }
+
     /// Answers whoever asked for this intention's goal, if anyone did.
     #[inline(always)]
     pub fn reply_for(&mut self, program: &Program, id: Id, outputs: Option<&[Val]>) {
@@ -158,16 +173,17 @@ impl Mind {
             }
             MessageKind::Untell => self.remove_matching(library, &template(), cause)?,
             _ if relation.is_goal && relation.starts_plans[0] => {
-                let call = Call {
-                    trigger: trigger_id(id, false),
-                    args: Resolved::of(id, fact, &mut values)?.parts,
-                    sender,
-                };
-                self.room_for_events(library, 1)?;
-                self.arrive(Arrival::Request(
-                    call,
+                let (args, asker) = (
+                    Resolved::of(id, fact, &mut values)?.parts,
                     (kind == MessageKind::Ask).then(|| Box::new(asker())),
-                ));
+                );
+                self.room_for_events(library, 1)?;
+                self.arrive(Arrival::Call(Call {
+                    trigger: trigger_id(id, false),
+                    args,
+                    sender,
+                    asker,
+                }));
             }
             _ if fact.is_goal() => {
                 return Err(Error::NoPlan(fact.to_string()));

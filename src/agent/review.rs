@@ -1,5 +1,7 @@
 //! Stopping what should no longer run: removed goals, false `WHILE`s, take-overs and time-outs.
 
+use std::cmp::{Ordering, Reverse};
+
 use smallvec::SmallVec;
 
 use super::intention::{Frame, Id, Notes, Root, State};
@@ -163,31 +165,36 @@ impl<H: Host> Machine<'_, H> {
 
     fn taken_over(&mut self, id: Id, frame: Frame) -> Option<Verdict> {
         let (program, trigger) = (self.program, self.program.trigger(frame.trigger));
-        if trigger.interrupters.first().is_none_or(|&first| first >= frame.plan) {
-            return None;
-        }
-        // Where a utility or the host chose among equals, their order in the file means nothing.
-        let host_chooses = self.host_chooses(frame.trigger);
-        let ignores_order = host_chooses || trigger.has_utilities;
-        let outranks = |&other: &PlanId| {
-            other < frame.plan
-                && !(ignores_order
-                    && program.plan(other).priority == program.plan(frame.plan).priority)
-        };
-        let above = &trigger.interrupters[..trigger.interrupters.partition_point(outranks)];
+        let (running, host_chooses) = (program.plan(frame.plan), self.host_chooses(frame.trigger));
+        // Among equals, the host's choice stands, and a utility can put a later plan first.
+        let may_outrank =
+            |&other: &PlanId| match program.plan(other).priority.cmp(&running.priority) {
+                Ordering::Equal => {
+                    !host_chooses
+                        && (other < frame.plan || other > frame.plan && trigger.has_utilities)
+                }
+                order => order.is_gt(),
+            };
+        let mut rivals = trigger.interrupters.iter().copied().filter(may_outrank).peekable();
+        rivals.peek()?;
         let (mut solver, intention) = self.solver(id);
-        let (slots, tried) = intention.slots[frame.base as usize..frame.top as usize]
-            .split_at(trigger.slots as usize);
-        let mut slots = Slots::from_slice(slots);
-        let plan = solver.choose_among(
-            frame.trigger,
-            &mut above.iter().copied(),
-            &mut slots,
-            tried,
-            host_chooses,
-        );
+        let (own, tried) = intention.slots[frame.base as usize..frame.top as usize]
+            .split_at_mut(trigger.slots as usize);
+        let mut slots = Slots::from_slice(own);
+        let best = solver
+            .choose_among(frame.trigger, &mut rivals, &mut slots, tried, host_chooses)
+            .filter(|&rival| {
+                let mut rank = |id, slots: &mut [Val]| {
+                    (
+                        program.plan(id).priority,
+                        solver.utility(program.plan(id), slots).ok(),
+                        Reverse(id),
+                    )
+                };
+                rank(rival, &mut slots) > rank(frame.plan, own)
+            });
         self.report_troubles(Some(id));
-        Some(Verdict::TakenOver(plan?, slots))
+        Some(Verdict::TakenOver(best?, slots))
     }
 
     fn has_timed_out(&mut self, id: Id, frame: Frame) -> bool {

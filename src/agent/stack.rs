@@ -206,7 +206,7 @@ impl<H: Host> Machine<'_, H> {
                 intention.want_plan();
             }
             Root::Request | Root::Branch => self.deliver(id, outputs),
-            Root::Event | Root::Retracted | Root::Abandoned => self.release(id),
+            Root::Event | Root::Retracted | Root::Abandoned => self.mind.close(id),
         }
     }
 
@@ -236,6 +236,6 @@ impl<H: Host> Machine<'_, H> {
             self.unwind_through(id, 0, end);
         }
         self.mind.reply_for(self.program, id, None);
-        self.release(id);
+        self.mind.close(id);
     }
 }

@@ -5,6 +5,7 @@
 
 mod flow;
 mod labels;
+mod misreadings;
 mod paths;
 mod rules;
 mod spelling;

@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use super::{Checked, Meaning, Vocabulary, walk_declarations};
-use crate::builtin::BUILTINS;
-use crate::diagnostic::{Problem, closest};
+use super::{Checked, Vocabulary, walk_declarations};
+
+use crate::diagnostic::Problem;
 use crate::source::Span;
 use crate::syntax::tree::*;
 use crate::syntax::walk::{Node, Role};
@@ -24,10 +24,6 @@ pub fn check<'a>(plans: &[Checked<'a>], vocabulary: &Vocabulary<'a>, problems: &
             nodes.push(node);
         });
         variables.report(usize::MAX, problems);
-        checked
-            .plan
-            .context()
-            .for_each(|condition| misshapen_clause(condition, vocabulary, problems));
     }
     walk_declarations(vocabulary.declarations, &mut |node, _| nodes.push(node));
     let [mut facts, mut actions, mut words, mut resources] = <[Spellings; 4]>::default();
@@ -50,101 +46,11 @@ pub fn check<'a>(plans: &[Checked<'a>], vocabulary: &Vocabulary<'a>, problems: &
             _ => {}
         }
     }
-    problems.extend(nodes.iter().filter_map(|&node| misread(node, vocabulary, &facts)));
-    stray_parentheses(&nodes, problems);
+    super::misreadings::check(&nodes, vocabulary, problems);
     for names in [facts, actions, resources] {
         names.report(SHORTEST_NAME, problems);
     }
     words.report(SHORTEST_WORD, problems);
-}
-
-/// A line with a clause's keyword and not its shape is a condition, which capitals suggest was not meant.
-fn misshapen_clause(line: &Condition, vocabulary: &Vocabulary<'_>, problems: &mut Vec<Problem>) {
-    let ConditionKind::Literal(literal) = &line.kind else { return };
-    let shape = match literal.name.text.as_str() {
-        "PRIORITY" => "`PRIORITY 2`, with a whole number",
-        "UTILITY" => "`UTILITY = $Gain - $Cost`",
-        "ON" => "`ON FAILURE [label]` or `ON REPEAT QUEUE`",
-        "WHILE" => "`WHILE Armed`, with a condition",
-        "QUERY" | "EXECUTE" | "ASSERT" | "ACHIEVE" | "WAIT" | "SET" => "a step below `=>`",
-        "UNTIL" | "KEEPS" | "NEEDS" => "part of a GOAL or ACTION declaration",
-        "NOT" => "`~` before the fact",
-        _ => return,
-    };
-    if !vocabulary.fact_names.contains_key(literal.name.text.as_str()) {
-        let message =
-            format!("this line is read as a condition on a fact called `{}`", literal.name.text);
-        problems.push(Problem::warning(line.span, message).help(format!("did you mean {shape}?")));
-    }
-}
-
-/// `Gold ($N)` and `Gold $N` are different facts, which is easily missed.
-fn stray_parentheses(nodes: &[Node<'_>], problems: &mut Vec<Problem>) {
-    let facts = || {
-        nodes.iter().filter_map(|node| match node {
-            Node::Literal(fact, role) if *role != Role::Executed => Some(fact),
-            _ => None,
-        })
-    };
-    let plain: HashMap<_, _> = facts()
-        .rev()
-        .filter(|fact| fact.in_name == 0)
-        .map(|fact| ((&fact.name.text, fact.args.len()), fact.span))
-        .collect();
-    for fact in facts().filter(|fact| fact.in_name > 0) {
-        if let Some(&other) = plain.get(&(&fact.name.text, fact.args.len())) {
-            let problem =
-                Problem::warning(fact.span, "with these parentheses, this is another fact")
-                    .note(other, "than this one");
-            problems.push(problem.help("leave them out, unless they hold an operator or a call"));
-        }
-    }
-}
-
-/// Plain data that looks meant to be something more.
-fn misread(node: Node<'_>, vocabulary: &Vocabulary<'_>, facts: &Spellings) -> Option<Problem> {
-    match node {
-        Node::Literal(literal, Role::Tested) => literal.args.windows(2).find_map(|pair| {
-            let (ExprKind::Word(word), ExprKind::Word(next)) = (&pair[0].kind, &pair[1].kind)
-            else {
-                return None;
-            };
-            let connective = word.to_ascii_uppercase();
-            let joins = ["AND", "OR"].contains(&connective.as_str());
-            let lower_case_names = literal.name.text.starts_with(char::is_lowercase);
-            (joins && (lower_case_names || facts.0.contains_key(next))).then(|| {
-                Problem::warning(pair[0].span, format!("`{word}` is read as an argument here"))
-                    .help(format!(
-                        "to join conditions before a lower-case name, write `{connective}`"
-                    ))
-                    .replacement(connective.as_str())
-            })
-        }),
-        Node::Argument(expr @ Expr { kind: ExprKind::Word(word), .. }) => {
-            matches!(vocabulary.meaning(expr), Meaning::Reading(_)).then(|| {
-                Problem::warning(
-                    expr.span,
-                    format!("`{word}` is only a word here, not that fact's value"),
-                )
-                .help(format!("read the value first, as in `SET $Value = {word}`"))
-            })
-        }
-        Node::Operand(expr @ Expr { kind: ExprKind::Term(name, _), .. })
-            if matches!(vocabulary.meaning(expr), Meaning::Itself)
-                && name.text.len() >= SHORTEST_WORD =>
-        {
-            let functions =
-                vocabulary.functions.keys().copied().chain(BUILTINS.iter().map(|b| b.0));
-            let meant = closest(&name.text, functions)?;
-            let message = format!("`{}` is no function, so this makes a term", name.text);
-            Some(
-                Problem::warning(name.span, message)
-                    .help(format!("did you mean `{meant}`?"))
-                    .replacement(meant),
-            )
-        }
-        _ => None,
-    }
 }
 
 struct Spelling {
@@ -180,7 +86,11 @@ impl Spellings {
         for (name, spelling) in names {
             let lower = name.to_lowercase();
             let long_enough = name.trim_start_matches(GOAL_PREFIX).chars().count() >= shortest;
-            let letters = lower.char_indices().filter(|(_, c)| long_enough && c.is_alphabetic());
+            // `Pay` and `Say`, `Lost` and `Post`.
+            let rhymes_easily = name.chars().count() < SHORTEST_WORD;
+            let letters = lower
+                .char_indices()
+                .filter(|&(at, c)| long_enough && c.is_alphabetic() && (at > 0 || !rhymes_easily));
             let shortened: Vec<_> = letters
                 .map(|(at, c)| ([&lower[..at], &lower[at + c.len_utf8()..]].concat(), at))
                 .collect();

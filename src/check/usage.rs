@@ -37,8 +37,17 @@ pub fn check<'a>(plans: &[Checked<'a>], vocabulary: &Vocabulary<'a>, problems: &
     for declaration in vocabulary.declarations {
         match &declaration.kind {
             Declared::Rule { body, .. } => usage.rechecked(body),
-            Declared::Goal { keeps, until, .. } => {
-                keeps.iter().chain(until).for_each(|c| usage.rechecked(c))
+            Declared::Goal { head, keeps, until } => {
+                keeps.iter().chain(until).for_each(|condition| usage.rechecked(condition));
+                // An `UNTIL` is a plan for its own goal, so that one does not count.
+                let is_for_it = |(other, role): &(&Literal, Role)| {
+                    *role == Role::Invocation
+                        && other.span != head.span
+                        && signature(other) == signature(head)
+                };
+                if head.is_goal() && !literals.iter().any(is_for_it) {
+                    usage.no_plan(head);
+                }
             }
             _ => {}
         }
@@ -94,15 +103,22 @@ impl Usage<'_, '_> {
         }
     }
 
+    fn no_plan(&mut self, goal: &Literal) {
+        let arguments = counted(goal.args.len(), "argument");
+        let problem = Problem::warning(
+            goal.name.span,
+            format!("no plan achieves `{}` with {arguments}", goal.name.text),
+        );
+        let help = format!("add a plan whose first line is `{}`", placeholders(goal));
+        self.problems.push(problem.suggest(
+            &goal.name.text,
+            self.goals.keys().map(|known| known.name.as_str()),
+            help,
+        ));
+    }
+
     fn goal(&mut self, goal: &Literal, role: Role) {
-        let Some(first) = self.goals.get(&signature(goal)) else {
-            let arguments = counted(goal.args.len(), "argument");
-            let message = format!("no plan achieves `{}` with {arguments}", goal.name.text);
-            let help = format!("add a plan whose first line is `{}`", placeholders(goal));
-            let names = self.goals.keys().map(|known| known.name.as_str());
-            let problem = Problem::warning(goal.name.span, message).label("this step will fail");
-            return self.problems.push(problem.suggest(&goal.name.text, names, help));
-        };
+        let Some(first) = self.goals.get(&signature(goal)) else { return self.no_plan(goal) };
         let ignores_them = role == Role::Achieved && goal.outputs.is_empty();
         if goal.outputs.len() != first.outputs.len() && !ignores_them {
             let (name, count) = (&goal.name.text, counted(first.outputs.len(), "output"));
@@ -137,6 +153,7 @@ impl Usage<'_, '_> {
             (None, None)
                 if self.vocabulary.declares_percepts
                     && !fact.is_goal()
+                    && !name.text.eq_ignore_ascii_case("not")
                     && !self.written.contains(&signature) =>
             {
                 let message = format!("`{}` is not declared, and no plan asserts it", name.text);
@@ -169,10 +186,6 @@ impl Usage<'_, '_> {
             } else if matches!(kind, ClauseKind::Interrupts) && for_goal == Some(false) {
                 let help = "to take over from a run of the same plan, write `ON REPEAT RESTART`";
                 self.error(*span, "only a plan for a goal can interrupt", help);
-            } else if matches!(kind, ClauseKind::Repeat(_)) && for_goal == Some(true) {
-                let help =
-                    "a goal that is added again while it stands changes nothing; remove this line";
-                self.error(*span, "ON REPEAT is for plans that an event starts", help);
             }
         }
         plan.guards().for_each(|guard| self.rechecked(guard));

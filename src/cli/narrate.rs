@@ -105,6 +105,7 @@ fn describe(record: &Record<'_>) -> Option<(Style, String)> {
             ActionEnd::Failed => (SETBACK, format!("{action} failed")),
             ActionEnd::Cancelled => (SETBACK, format!("cancel {action}")),
         },
+        EventKind::ActionBlocked { action } => (SETBACK, format!("{action} waits for a resource")),
         EventKind::Fault(fault) => (FAULT, format!("fault: {fault}")),
         _ => (
             ACTION,

@@ -47,9 +47,7 @@ fn judge(file: &Path) -> Result<Verdict, String> {
     let verdict = scenario.test().map_err(|error| format!("     {error}"))?;
     let verdict = verdict
         .ok_or("     it has no `expect`; `mentalis run --plain` prints the lines to put there")?;
-    if !verdict.passed() {
-        crate::report(scenario.warnings());
-    }
+    crate::report(scenario.warnings());
     Ok(verdict)
 }
 

@@ -4,10 +4,10 @@ use foldhash::HashMap;
 
 use super::Compiler;
 use super::expression::{NOTHING, Place};
-use crate::check::bound_by;
+use crate::check::{Meaning, bound_by};
 use crate::diagnostic::Problem;
 use crate::program::*;
-use crate::syntax::tree::{self, Condition, ConditionKind, Literal};
+use crate::syntax::tree::{self, Condition, ConditionKind, ExprKind, Literal};
 use crate::syntax::walk::Node;
 
 impl Compiler<'_> {
@@ -88,7 +88,8 @@ impl Compiler<'_> {
         if self.scope.value_of(&variable.text).is_none() {
             let problem = self.unbound(variable);
             let help = problem.help.clone().unwrap_or_default();
-            self.problems.push(problem.help(help + "\nto match anything, write `$_`"));
+            self.problems
+                .push(problem.help(format!("to match anything, write `$_`; or else {help}")));
         }
     }
 
@@ -149,12 +150,41 @@ impl Compiler<'_> {
             (Comparison::Equal, false, _) => return self.assignment(left, right),
             (Comparison::Equal, true, false) => return self.assignment(right, left),
             (Comparison::Equal | Comparison::Unequal, ..) => {
+                self.refuse_bare_word(left, right);
                 [left, right].map(|side| self.value(side, Place::Calculation))
             }
             _ => [left, right].map(|side| self.number(side)),
         };
         let [left, right] = sides;
         Test::Compare(left, comparison, right, whole.span)
+    }
+
+    /// `Mood = angry` needs one side to stand for something, or its answer never changes.
+    fn refuse_bare_word(&mut self, left: &tree::Expr, right: &tree::Expr) {
+        let vocabulary = self.vocabulary;
+        let is_fixed = |side: &tree::Expr| match &side.kind {
+            ExprKind::Word(word) => {
+                !vocabulary.constants.contains_key(word.as_str())
+                    && matches!(vocabulary.meaning(side), Meaning::Itself)
+            }
+            kind => matches!(kind, ExprKind::Number(_) | ExprKind::Text(_)),
+        };
+        if let (ExprKind::Word(word), true) = (&left.kind, is_fixed(left) && is_fixed(right)) {
+            let help = if word.eq_ignore_ascii_case("priority") {
+                "write `PRIORITY 3`, with no `=`".into()
+            } else {
+                format!("to read a fact's value, declare it as `FACT {word} -> $Value`")
+            };
+            let problem = Problem::error(
+                left.span,
+                format!("`{word}` is only a word here, so this always has the same answer"),
+            );
+            self.problems.push(problem.suggest(
+                word,
+                vocabulary.fact_names.keys().chain(vocabulary.constants.keys()).copied(),
+                help,
+            ));
+        }
     }
 
     fn assignment(&mut self, pattern: &tree::Expr, value: &tree::Expr) -> Test {

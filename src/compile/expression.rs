@@ -113,6 +113,10 @@ impl Compiler<'_> {
             .copied()
             .chain(BUILTINS.iter().map(|builtin| builtin.0));
         let problem = match &expr.kind {
+            ExprKind::Word(word) if word.starts_with(|c: char| c.is_ascii_digit()) => {
+                Problem::error(expr.span, format!("`{word}` is not a number"))
+                    .help("a number has no unit; time goes by the game's clock")
+            }
             ExprKind::Word(word) if word.contains('-') => {
                 Problem::error(expr.span, format!("`{word}` is one word"))
                     .help("put spaces around the `-`")
@@ -258,7 +262,7 @@ impl Compiler<'_> {
         let name = &variable.text;
         let problem = Problem::error(variable.span, format!("`{name}` may have no value here"));
         let bound = self.scope.bound.iter().map(|(name, _)| name.as_str());
-        let help = "bind it on every path to here: in the invocation, in a condition before this, or with SET";
+        let help = "bind it in the invocation or the context, or by a step on every path to here (an ON block starts afresh)";
         // Every two-character variable is one slip from every other.
         problem.suggest(
             name,

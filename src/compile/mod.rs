@@ -167,6 +167,12 @@ impl Compiler<'_> {
         for relation in &mut self.program.relations {
             relation.watch = self.dependencies.bit_of(&relation.signature);
         }
+        self.program.constants = self
+            .vocabulary
+            .constants
+            .iter()
+            .map(|(&name, value)| (name.into(), value.clone()))
+            .collect();
         self.program.relations_by_name.remove("");
         self.program.symbols.fix_constants();
         self.program

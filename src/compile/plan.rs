@@ -8,6 +8,7 @@ use super::dependencies::Readings;
 use super::expression::Place;
 use super::scope::Scope;
 use crate::check::{Checked, signature};
+use crate::diagnostic::Problem;
 use crate::program::*;
 
 use crate::syntax::tree::{self, ClauseKind, Declared, Literal};
@@ -74,6 +75,19 @@ impl Compiler<'_> {
             self.program.plans.push(plan);
         }
         trigger.plans = first as PlanId..self.program.plans.len() as PlanId;
+        if trigger.has_utilities && !interrupters.is_empty() {
+            // A change to any utility can put another plan first.
+            self.program.plans[first..].iter_mut().for_each(|plan| plan.watch |= trigger.watch);
+        } else if let Some(last) = group.last().filter(|_| {
+            interrupters.last() == Some(&(trigger.plans.end - 1))
+                && !settles(group[group.len() - 1].plan)
+        }) {
+            let problem =
+                Problem::warning(last.plan.name.span, "this plan has nothing to interrupt");
+            self.problems.push(problem.help(
+                "INTERRUPTS takes a goal from that goal's later or lower plans; move this one up",
+            ));
+        }
         trigger.interrupters = interrupters.into();
         self.index_plans(&mut trigger);
         trigger

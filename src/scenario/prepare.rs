@@ -8,10 +8,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::file::{self, Answer, Cast, Text, Written};
 use super::{Member, Scenario, Timed};
-use crate::diagnostic::{Diagnostics, Problem, Severity};
+use crate::diagnostic::{Diagnostics, Problem, Severity, closest};
 use crate::load::decode;
 use crate::source::{Sources, Span};
-use crate::{Agent, Error, Fact, Library};
+use crate::{Agent, Error, Fact, Library, Value};
 
 pub type Read<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
 
@@ -82,6 +82,8 @@ impl Preparation<'_, '_> {
             let concerned = member.map_or(&members[..], |member| &members[member..=member]);
             for library in concerned.iter().map(|member| &member.library) {
                 self.check_facts(&change.add, |fact| Agent::new(library).believe(fact));
+                self.look_for_slips(&change.add, library);
+                self.look_for_slips(&change.remove, library);
                 self.check_facts(&change.remove, |fact| Agent::new(library).forget(fact));
             }
             let (remove, add, answers) =
@@ -121,6 +123,7 @@ impl Preparation<'_, '_> {
             match library {
                 Some(library) => {
                     self.check_facts(&facts, |fact| Agent::new(&library).believe(fact));
+                    self.look_for_slips(&facts, &library);
                     members.push(Member {
                         name: name.as_ref().map(Text::to_string),
                         library,
@@ -138,6 +141,7 @@ impl Preparation<'_, '_> {
         let casts = [&written.common, own];
         if casts.iter().all(|cast| cast.plans.is_empty() && cast.source.is_none())
             && written.agents.is_empty()
+            && self.problems.is_empty()
         {
             let problem = Problem::error(Span::new(self.file, 0..0), "this scenario has no plans");
             self.problems.push(
@@ -165,6 +169,7 @@ impl Preparation<'_, '_> {
         self.from_plans.merge(built.as_ref().map_or_else(|errors| errors, Library::warnings));
         let library = built.ok()?;
         self.check_facts(&written.level, |fact| library.with_level([fact]).map(drop));
+        self.look_for_slips(&written.level, &library);
         Some(library.with_level(written.level.iter().map(Text::get_ref)).unwrap_or(library))
     }
 
@@ -191,6 +196,38 @@ impl Preparation<'_, '_> {
         }
     }
 
+    fn look_for_slips(&mut self, facts: &[Text], library: &Library) {
+        let known: HashSet<_> = library.fact_names().collect();
+        for (text, fact) in
+            facts.iter().filter_map(|text| Some((text, text.get_ref().parse::<Fact>().ok()?)))
+        {
+            let constant = |arg: &Value| {
+                if let Value::Word(word) = arg {
+                    Some((word.clone(), library.constant(word)?))
+                } else {
+                    None
+                }
+            };
+            if let Some(meant) = (!known.contains(fact.name()))
+                .then(|| closest(fact.name(), library.fact_names()))
+                .flatten()
+            {
+                let problem = Problem::warning(
+                    self.span(text),
+                    format!("no plan mentions `{}`", fact.name()),
+                );
+                self.problems.push(problem.help(format!("did you mean `{meant}`?")));
+            } else if let Some((name, value)) = fact.args().iter().find_map(constant) {
+                let problem = Problem::error(
+                    self.span(text),
+                    format!("`{name}` is a constant only inside plans"),
+                );
+                self.problems
+                    .push(problem.help(format!("write its value, {value}, as the game would")));
+            }
+        }
+    }
+
     fn member(&mut self, name: &Text, members: &[Member]) -> Option<usize> {
         let found = members.iter().position(|member| member.name.as_ref() == Some(name.get_ref()));
         if found.is_none() {
@@ -208,9 +245,11 @@ impl Preparation<'_, '_> {
     /// Reads a key such as `Walk` or `distance(ann, door)`. Parentheses and spaces are the same here.
     fn call(&mut self, key: &Text, used: Option<&HashSet<&str>>) -> Option<Fact> {
         let parsed = key.get_ref().parse::<Fact>();
-        let call = parsed
-            .map_err(|error| self.problems.push(Problem::error(self.span(key), error.to_string())))
-            .ok()?;
+        let refuse = |error: Error| {
+            Problem::error(self.span(key), error.to_string())
+                .help("give every argument, or the name alone for all")
+        };
+        let call = parsed.map_err(refuse).map_err(|problem| self.problems.push(problem)).ok()?;
         if let Some(used) = used.filter(|used| !used.contains(call.name())) {
             let problem =
                 Problem::warning(self.span(key), format!("no plan uses `{}`", call.name()));

@@ -3,7 +3,7 @@
 //! Tried instances are a flat list of entries, sorted by plan. An entry is the plan's id and then
 //! the values of its identifying variables.
 
-use super::{Solved, Solver};
+use super::{Solved, Solver, Stuck};
 use crate::choice::{Candidate, Choice};
 use crate::program::{Plan, PlanId, PlanIndex, Program, TriggerId, relation_of};
 use crate::store::{Val, Values};
@@ -201,6 +201,10 @@ impl<'s> Solver<'s> {
         chosen
     }
 
+    pub fn utility(&mut self, plan: &Plan, slots: &mut [Val]) -> Result<f64, Stuck> {
+        plan.utility.as_ref().map_or(Ok(0.0), |expr| self.number(expr, plan.span, slots))
+    }
+
     /// Without a host to show them to, only the best so far is kept.
     fn gather(
         &mut self,
@@ -226,14 +230,9 @@ impl<'s> Solver<'s> {
                     {
                         return Ok(false);
                     }
-                    let utility = match plan
-                        .utility
-                        .as_ref()
-                        .map(|expr| solver.number(expr, plan.span, slots))
-                    {
-                        Some(Err(stuck)) => return solver.false_if_missing(stuck),
-                        Some(Ok(utility)) => utility,
-                        None => 0.0,
+                    let utility = match solver.utility(plan, slots) {
+                        Ok(utility) => utility,
+                        Err(stuck) => return solver.false_if_missing(stuck),
                     };
                     if !keep_all
                         && into.candidates.first().is_none_or(|best| utility > best.utility)

@@ -8,7 +8,7 @@ use crate::limits;
 
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 
-pub fn explain<'a>(reader: &Reader<'a>, stuck: Stuck<'a>) -> Problem {
+pub fn explain<'a>(reader: &Reader<'a>, line: &str, stuck: Stuck<'a>) -> Problem {
     let rest = stuck.rest.trim_start();
     let first = rest.chars().next().map_or(0, char::len_utf8);
     let token = word(rest).map_or(&rest[..first], |(_, token)| token);
@@ -39,7 +39,7 @@ pub fn explain<'a>(reader: &Reader<'a>, stuck: Stuck<'a>) -> Problem {
         Why::Expected(what) if token.is_empty() => error(format!("expected {what}")),
         Why::Expected(what) => {
             let shown: String = token.chars().take(40).flat_map(printable).collect();
-            advise(error(format!("expected {what}, found `{shown}`")), what, rest, token)
+            advise(error(format!("expected {what}, found `{shown}`")), what, line, rest, token)
         }
     }
 }
@@ -49,32 +49,62 @@ fn printable(c: char) -> Vec<char> {
     if c.is_ascii_graphic() { vec![c] } else { c.escape_debug().collect() }
 }
 
-fn advise(problem: Problem, expected: &str, rest: &str, token: &str) -> Problem {
-    if rest.starts_with("=>") {
-        return problem
-            .help("a plan has one `=>`, on a line of its own; a new plan starts with `@`");
-    }
-    if expected == A_VERB {
-        let keywords = VERBS.iter().map(|verb| verb.0).chain(DECLARATIONS.iter().map(|d| d.0));
-        return problem.suggest(token, keywords, "to start an action, put EXECUTE before it");
-    }
-    match token {
-        "<" | ">" | "=" => {
-            problem.help("compare in a condition of its own: `Health $H AND $H > 5`")
+fn advise(problem: Problem, expected: &str, line: &str, rest: &str, token: &str) -> Problem {
+    let has =
+        |keyword: &str| line.split_whitespace().any(|word| word.eq_ignore_ascii_case(keyword));
+    let starts_line = rest.len() == line.len();
+    let help = match token {
+        _ if rest.starts_with("=>") => {
+            "a plan has one `=>`, on a line of its own; a new plan starts with `@`"
         }
+        _ if ["--", "#", "/*"].iter().any(|mark| rest.starts_with(mark)) => {
+            "a comment starts with `//`"
+        }
+        _ if rest.starts_with("~=") || rest.starts_with("<>") || line.contains("~=") => {
+            "\"is not equal to\" is `!=`"
+        }
+        _ if line.contains("\\\"") => "inside a string, write `\"\"` for a quote",
+        "+" | "-" | "!" | "?" if starts_line => {
+            "a plan is `@Name`, then its goal or event such as `SG_Go` or `~Seen`, then `=>` and steps"
+        }
+        _ if expected == A_VERB => return advise_on_step(problem, rest, token),
+        "+" | "-" | "*" | "/" if expected == "`=`" => "write it out: `SET $X = $X + 1`",
+        _ if expected == "a variable" => {
+            "SET is for variables; to change a fact, ASSERT its new value"
+        }
+        _ if expected == "a condition" && has("wait") && token.parse::<f64>().is_ok() => {
+            "to let time pass, write SLEEP"
+        }
+        _ if expected.starts_with("`]` after") => "write `[on success, on failure]`",
+        "[" if has("on") => "a plan's endings are ON SUCCESS, ON FAILURE and ON DROP",
+        "," if has("achieve") => "for several goals at once, write ACHIEVE ALL or ACHIEVE FIRST",
+        "<" | ">" | "=" => "compare in a condition of its own: `Health $H AND $H > 5`",
         "+" | "-" | "*" | "/" | "%" => {
-            problem.help("among arguments, put a calculation in parentheses: `Pay ($Price + 1)`")
+            "among arguments, put a calculation in parentheses: `Pay ($Price + 1)`"
         }
-        "," if !expected.starts_with("`]`") => {
-            problem.help("separate arguments with spaces, and conditions with AND")
+        "," => "separate arguments with spaces, and conditions with AND",
+        ";" | "." => "each step has a line of its own, and nothing ends it",
+        "'" => "strings take double quotes",
+        "!" => "`~` means \"no such fact\", and `!=` compares values",
+        "&" | "|" => "join conditions with AND and OR",
+        "$" => "a fact starts with its name; a variable can be compared, as in `$H > 5`",
+        "\0" => "the file may be UTF-16; save it as UTF-8",
+        _ => return problem,
+    };
+    problem.help(help)
+}
+
+fn advise_on_step(problem: Problem, rest: &str, token: &str) -> Problem {
+    let help = match token.to_ascii_uppercase().as_str() {
+        "IF" | "ELSE" | "GOTO" | "JUMP" | "LOOP" => {
+            "a step jumps by its brackets: `QUERY Armed [fight, flee]`"
         }
-        "#" | ";" => problem.help("a comment starts with `//`"),
-        "!" => problem.help("`~` means \"no such fact\", and `!=` compares values"),
-        "&" | "|" => problem.help("join conditions with AND and OR"),
-        "$" => {
-            problem.help("a fact starts with its name; a variable can be compared, as in `$H > 5`")
-        }
-        "\0" => problem.help("the file may be UTF-16; save it as UTF-8"),
-        _ => problem,
-    }
+        "RETRACT" | "REMOVE" | "FORGET" => "to remove a fact, write `ASSERT ~` before it",
+        "ON" | "WHILE" | "PRIORITY" | "UTILITY" | "INTERRUPTS" => "a clause goes above the `=>`",
+        _ if rest[token.len()..].starts_with(':') => "a label goes in brackets: `[again] QUERY …`",
+        _ => "to start an action, put EXECUTE before it",
+    };
+    let keywords =
+        VERBS.iter().map(|verb| verb.0).chain(DECLARATIONS.iter().map(|declared| declared.0));
+    problem.suggest(token, keywords, help)
 }

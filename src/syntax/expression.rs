@@ -72,6 +72,10 @@ impl<'a> Reader<'a> {
         match self.parenthesised(after_name, list) {
             // `Walk (max($A, 1))` passes a calculation, while `at (door)` is still a term.
             Ok((rest, args)) if !(spaced && is_one_call(&args)) => {
+                if spaced && matches!(&args[..], [only] if !matches!(only.kind, ExprKind::Word(_)))
+                {
+                    self.spaced_terms.borrow_mut().push(self.between(input, rest));
+                }
                 self.expr(input, rest, ExprKind::Term(name, args))
             }
             Err(nom::Err::Failure(stuck)) if !(spaced && stuck.why == Why::NotATerm) => {

@@ -27,6 +27,11 @@ pub fn parse_file(text: &str, origin: Span, problems: &mut Vec<Problem>) -> File
         }
         items.extend(file.declarations(rest).into_iter().map(Item::Declaration));
     }
+    let ambiguous = |span| {
+        Problem::warning(span, "this is read as one term, not as a word and an argument")
+            .help("remove the parentheses, or for a term remove the space")
+    };
+    file.problems.extend(file.reader.spaced_terms.take().into_iter().map(ambiguous));
     File { items, comments }
 }
 
@@ -185,7 +190,7 @@ pub fn whole_line<'a, T>(
         Err(nom::Err::Error(stuck) | nom::Err::Failure(stuck)) => stuck,
         Err(nom::Err::Incomplete(_)) => Stuck { rest: line, why: Why::Expected("more") },
     };
-    Err(Box::new(explain(reader, stuck)))
+    Err(Box::new(explain(reader, line, stuck)))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The state shared by the line parsers, and the smallest pieces they read.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_while1};
@@ -139,11 +139,19 @@ pub struct Reader<'a> {
     depth: Cell<usize>,
     /// Alternatives are tried in turn, which nesting could make exponential.
     attempts: Cell<usize>,
+    /// Where `name (value)` was read as a term, though it looks like two arguments.
+    pub spaced_terms: RefCell<Vec<Span>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, origin: Span) -> Self {
-        Reader { text, origin, depth: Cell::new(0), attempts: Cell::new(0) }
+        Reader {
+            text,
+            origin,
+            depth: Cell::new(0),
+            attempts: Cell::new(0),
+            spaced_terms: RefCell::default(),
+        }
     }
 
     pub fn begin_line(&self, line: &str) {

@@ -80,7 +80,7 @@ pub enum Ending {
     Drop,
 }
 
-/// What an event does when the plan it would start is already running.
+/// What an event or request does when the plan it would start is already running.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Repeat {
     Ignore,
