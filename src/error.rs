@@ -28,29 +28,37 @@ pub enum Error {
     /// An argument was set that the fact does not have.
     #[error("this fact has no argument {0}; the first is 0")]
     NoSuchArgument(usize),
-    /// The plans declare this name with another number of arguments.
-    #[error("`{name}` is declared with {}", crate::diagnostic::counted(*declared, "argument"))]
+    /// The plans declare this name with other arguments.
+    #[error("this fact is declared as `{declared}`")]
     WrongArguments {
-        /// The name of the fact.
-        name: String,
-        /// How many arguments its declaration has.
-        declared: usize,
+        /// The declaration, with a variable for each argument.
+        declared: String,
     },
+    /// The plans declare their percepts, and do not know this fact.
+    #[error("`{0}` is not declared; add a PERCEPT or FACT line for it")]
+    Undeclared(String),
+    /// A fact was built with an empty name, or with its arguments in its name.
+    #[error("`{0}` is not one word, so it cannot name a fact")]
+    NotAName(String),
     /// A rule or the host's predicate decides this fact, so it cannot be stored.
     #[error("`{0}` is worked out on demand, and cannot be added or removed")]
     Derived(String),
     /// A goal was given as a level fact.
     #[error("`{0}` is a goal; give it to each agent, not to the level")]
     GoalInLevel(String),
-    /// A goal was requested of an agent that has no plan for it.
+    /// A goal was given to an agent that has no plan for it.
     #[error("the agent has no plan for `{0}`")]
     NoPlan(String),
     /// A rule or predicate could not be worked out for a query.
     #[error("{0}")]
     Unanswered(String),
-    /// The agent has been removed from the world.
+    /// The agent has been removed, or belongs to another world.
     #[error("this agent is not in the world")]
     NoSuchAgent,
+    /// The world of a [`Remote`](crate::Remote) has been dropped.
+    #[cfg(feature = "world")]
+    #[error("the world is gone")]
+    WorldGone,
     /// Another agent in the world has this name.
     #[error("there is already an agent called `{0}`")]
     NameTaken(String),

@@ -1,6 +1,6 @@
 //! Facts as a host passes them in: as text, as parts, or resolved once for a hot loop.
 
-use crate::program::{Program, Source, UNMENTIONED};
+use crate::program::{Program, Relation, Source, UNMENTIONED};
 use crate::store::{Content, Intern, RelationId, Row, Val, Values};
 use crate::{Error, Fact, Value};
 
@@ -146,22 +146,36 @@ impl Resolved {
 
 impl Program {
     pub(crate) fn find_relation(&self, fact: &Fact) -> Result<RelationId, Error> {
-        let mut declared = None;
-        for relation in self.relations_named(fact.name()) {
-            let signature = &relation.signature;
-            if (signature.arity, signature.in_name) == (fact.args().len(), fact.args_in_name()) {
-                return Ok(relation.shape.id);
-            }
-            declared =
-                declared.or(self.declared.contains(&relation.shape.id).then_some(signature.arity));
+        let same_shape = |relation: &&Relation| {
+            (relation.signature.arity, relation.signature.in_name)
+                == (fact.args().len(), fact.args_in_name())
+        };
+        self.relations_named(fact.name())
+            .find(same_shape)
+            .map_or_else(|| self.admit_unmentioned(fact), |relation| Ok(relation.shape.id))
+    }
+
+    #[inline(never)]
+    fn admit_unmentioned(&self, fact: &Fact) -> Result<RelationId, Error> {
+        let name = fact.name();
+        if let Some(relation) =
+            self.relations_named(name).find(|relation| self.declared.contains(&relation.shape.id))
+        {
+            return Err(Error::WrongArguments { declared: relation.signature.to_string() });
         }
-        match declared {
-            Some(declared) => Err(Error::WrongArguments { name: fact.name().into(), declared }),
-            None if fact.args().len() > crate::limits::ARGUMENTS => {
-                Err(crate::Exceeded::Arguments.into())
-            }
-            None => Ok(UNMENTIONED),
+        if name.is_empty() || name.contains(char::is_whitespace) {
+            return Err(Error::NotAName(name.into()));
         }
+        if fact.args().len() > crate::limits::ARGUMENTS {
+            return Err(crate::Exceeded::Arguments.into());
+        }
+        match (self.declares_percepts, fact.is_goal()) {
+            (true, true) => return Err(Error::NoPlan(fact.to_string())),
+            (true, false) => return Err(Error::Undeclared(name.into())),
+            (false, true) => log::warn!("no plan mentions the goal `{fact}`"),
+            (false, false) => {}
+        }
+        Ok(UNMENTIONED)
     }
 
     pub(crate) fn resolve_parts(

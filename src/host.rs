@@ -80,7 +80,8 @@ pub enum Outcome {
     Failure,
 }
 
-/// Names one run of one action. An agent never gives the same id twice.
+/// Names one run of one action. An agent never gives the same id twice, but another agent may
+/// give it too: keep ids with their agent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ActionId(pub(crate) NonZeroU64);
 

@@ -69,7 +69,8 @@ impl Library {
     /// The same plans, with facts that all agents made from the result know from the start.
     ///
     /// They are stored once, raise no events, and count as older than an agent's own. An agent
-    /// that removes one removes it for itself only. Handles are good for both libraries.
+    /// that removes one removes it for itself only. Handles are good for both libraries,
+    /// and the facts' words stay in both for good.
     ///
     /// # Errors
     /// If one of them is not a fact that can be stored, or is a goal.

@@ -63,6 +63,8 @@ pub struct Program {
     pub rules: Vec<Rule>,
     pub first_facts: Vec<(RelationId, crate::store::Row)>,
     pub callees: Vec<Callee>,
+    /// Then the host may give only facts that the library knows.
+    pub declares_percepts: bool,
     pub uses_sender: bool,
     pub uses_names: bool,
     pub uses_clock: bool,
@@ -74,6 +76,19 @@ pub struct Signature {
     pub name: SmolStr,
     pub in_name: usize,
     pub arity: usize,
+}
+
+/// With a variable for each argument, as a declaration would have it.
+impl std::fmt::Display for Signature {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let variables = ('A'..='Z').cycle().map(|letter| crate::Value::from(format!("${letter}")));
+        crate::Fact::with_term_name(
+            self.name.clone(),
+            self.in_name,
+            variables.take(self.arity).collect(),
+        )
+        .fmt(f)
+    }
 }
 
 #[derive(Debug)]
@@ -396,7 +411,7 @@ impl Program {
     }
 
     #[inline(always)]
-    pub fn is_chosen_by(&self, host: &mut impl crate::Host, trigger: TriggerId) -> bool {
+    pub fn is_chosen_by(&self, host: &mut (impl crate::Host + ?Sized), trigger: TriggerId) -> bool {
         let relation = self.relations.get(relation_of(trigger) as usize);
         relation.is_some_and(|relation| host.chooses(&relation.signature.name))
     }

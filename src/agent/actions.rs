@@ -8,7 +8,7 @@ use super::mind::{Flags, Mind};
 use crate::library::Shared;
 use crate::program::{Execute, Op, Operand, Program, watch};
 use crate::store::{Row, Val, Values};
-use crate::{Action, ActionEnd, ActionId, Call, EventKind, Host, Outcome, Status};
+use crate::{Action, ActionEnd, ActionId, Call, EventKind, Outcome, Status};
 
 /// An id for an action or a question. It holds the intention's place, so a report needs no search.
 #[inline(always)]
@@ -68,7 +68,7 @@ impl Mind {
             self.flags.contains(Flags::TRACING).then(|| (action.id, action.to_fact())),
         );
         if needs != 0 {
-            self.extras().held_resources &= !needs;
+            self.extras().holders.retain(|&(holder, _)| holder != id);
             self.note_change(watch::RESOURCE);
         }
         if let Some((action_id, action)) = ended {
@@ -107,6 +107,13 @@ impl Mind {
         true
     }
 
+    /// Whether it outranks everyone who holds one of them.
+    fn can_have_resources(&self, id: Id, needs: u64) -> bool {
+        let mut holders = self.extras.iter().flat_map(|extras| &extras.holders);
+        holders
+            .all(|&(holder, held)| held & needs == 0 || self[holder].priority < self[id].priority)
+    }
+
     /// The intention, its step and the action's arguments.
     fn visit_of(&mut self, id: Id, args: &[Operand]) -> Row {
         let intention = &mut self[id];
@@ -116,7 +123,7 @@ impl Mind {
     }
 }
 
-impl<H: Host> Machine<'_, H> {
+impl Machine<'_> {
     #[inline(never)]
     pub fn execute(&mut self, id: Id, execute: &Execute) {
         if !self.may_start(id, execute) {
@@ -159,28 +166,21 @@ impl<H: Host> Machine<'_, H> {
         if needs == 0 {
             return true;
         }
-        if self.mind.extras().held_resources & needs != 0 {
-            let (mind, program) = (&*self.mind, self.program);
-            let is_in_the_way = |&other: &Id| {
-                mind[other].state == State::Acting
-                    && mind
-                        .current_action(program, other)
-                        .is_some_and(|action| action.callee.needs & needs != 0)
-            };
-            let holders: smallvec::SmallVec<[Id; 4]> = mind.ids().filter(is_in_the_way).collect();
-            if holders.iter().any(|&holder| mind[holder].priority >= mind[id].priority) {
-                self.mind[id].state = State::Blocked;
-                self.mind.trace(Some(id), |mind| EventKind::ActionBlocked {
-                    action: mind.action(program, id, execute).to_fact(),
-                });
-                return false;
-            }
-            for holder in holders {
-                self.cancel_action(holder);
-                self.mind[holder].state = State::Blocked;
-            }
+        if !self.mind.can_have_resources(id, needs) {
+            let program = self.program;
+            self.mind[id].state = State::Blocked;
+            self.mind.trace(Some(id), |mind| EventKind::ActionBlocked {
+                action: mind.action(program, id, execute).to_fact(),
+            });
+            return false;
         }
-        self.mind.extras().held_resources |= needs;
+        while let Some(&(holder, _)) =
+            self.mind.extras().holders.iter().find(|(_, held)| held & needs != 0)
+        {
+            self.cancel_action(holder);
+            self.mind[holder].state = State::Blocked;
+        }
+        self.mind.extras().holders.push((id, needs));
         true
     }
 

@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 use super::intention::{Id, Notes, Root, State};
 use super::machine::Machine;
 use super::mind::{Arrival, Call, Pending};
+use crate::PlanEnd;
 use crate::program::{PlanId, Repeat, Trigger, relation_of, watch};
-use crate::{Host, PlanEnd};
 
-impl<H: Host> Machine<'_, H> {
+impl Machine<'_> {
     /// Takes up arrivals in order. Those that find no room stay in line until an intention ends.
     #[inline(never)]
     pub fn adopt_arrivals(&mut self) {

@@ -5,7 +5,7 @@ use super::mind::{Arrival, Call, Mind, Pending};
 use crate::handle::{Form, Resolved};
 use crate::library::Shared;
 use crate::program::{Program, Relation, UNMENTIONED, trigger_id};
-use crate::store::{Heap, Key, RelationId, Row, Val};
+use crate::store::{Heap, Key, RelationId, Row, Val, Values};
 use crate::syntax::Template;
 use crate::{Error, EventKind, Exceeded};
 
@@ -239,13 +239,13 @@ impl Mind {
 
     /// The stored facts that match, oldest first and at most `most`, with their rows end to end.
     pub fn matching(
-        &self,
+        &mut self,
         library: &Shared,
         template: &Template,
         most: usize,
     ) -> Result<(RelationId, Row), Error> {
         let program = &*library.program;
-        let mut values = self.values(program);
+        let mut values = Values { symbols: &program.symbols, heap: &self.reasoning.heap };
         let resolved = program.resolve_parts(&template.fact, &mut values)?;
         program.require_stored(resolved.relation)?;
         let shape = program.relation(resolved.relation).shape;
@@ -257,6 +257,7 @@ impl Mind {
             UNMENTIONED => Key::ANY,
             _ => Key { columns: wanted.columns & !template.open, values: &given },
         };
+        self.beliefs.index_by(shape.id, key.columns);
         let fits = |whole: &[Val]| {
             whole.len() == resolved.parts.len()
                 && (0..whole.len()).all(|at| is_open(at) || whole[at] == resolved.parts[at])

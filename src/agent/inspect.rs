@@ -8,7 +8,7 @@ use super::mind::Mind;
 use crate::program::{Program, Source, relation_of};
 use crate::store::{Key, Row, Val};
 use crate::syntax::Template;
-use crate::{Error, Fact, Host, Location, Value};
+use crate::{Error, Fact, Location, Value};
 
 /// One intention, as [`Agent::intentions`](crate::Agent::intentions) shows it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -75,7 +75,7 @@ impl Mind {
     }
 }
 
-impl<H: Host> Machine<'_, H> {
+impl Machine<'_> {
     /// At most `most` facts that match, whether stored, derived by rules or decided by the host.
     pub fn facts_matching(&mut self, template: &Template, most: usize) -> Result<Vec<Fact>, Error> {
         let program = self.program;
@@ -121,8 +121,15 @@ impl<H: Host> Machine<'_, H> {
                 let holds = solver.predicate(*callee, &given[..relation.signature.arity], None);
                 holds.inspect(|&holds| rows.extend(given.iter().copied().filter(|_| holds)))
             }
+            Source::Host(None) => {
+                return Err(Error::Unanswered(format!(
+                    "no plan uses `{}`, so the host is never asked",
+                    relation.signature.name
+                )));
+            }
             _ => return Err(cannot()),
         };
+        self.mind.reasoning.free_large_tables();
         match solved.err().and_then(|stuck| self.mind.reasoning.take_cause(stuck)) {
             Some((span, reason)) => {
                 Err(Error::Unanswered(program.explain(reason, span.unwrap_or_default()).0))

@@ -10,11 +10,11 @@ use crate::store::Val;
 use crate::{EventKind, Exceeded, Fault, Host, PlanEnd, Status};
 
 /// An agent, its plans and its host, for the length of one tick.
-pub struct Machine<'a, H> {
+pub struct Machine<'a> {
     pub library: &'a Shared,
     pub program: &'a Program,
     pub mind: &'a mut Mind,
-    pub host: &'a mut H,
+    pub host: &'a mut dyn Host,
     pub steps_left: u32,
     /// Twice the limit, and the tick ends once half is spent. So a search that starts late in a
     /// tick still gets the whole limit before it is blamed.
@@ -23,8 +23,13 @@ pub struct Machine<'a, H> {
     pub last_plan: PlanId,
 }
 
-impl<'a, H: Host> Machine<'a, H> {
-    pub fn new(library: &'a Shared, mind: &'a mut Mind, host: &'a mut H, steps: u32) -> Self {
+impl<'a> Machine<'a> {
+    pub fn new(
+        library: &'a Shared,
+        mind: &'a mut Mind,
+        host: &'a mut dyn Host,
+        steps: u32,
+    ) -> Self {
         let search_left = 2 * i64::from(library.limits.search);
         let steps_left = steps.min(library.limits.agent_steps);
         Machine {
@@ -38,9 +43,10 @@ impl<'a, H: Host> Machine<'a, H> {
         }
     }
 
-    /// Most ticks move one intention up to its next action, and need no machine at all.
+    /// Most ticks move one intention up to its next action, and need no machine at all. Only
+    /// that much is compiled for each type of host.
     #[inline(always)]
-    pub fn tick(library: &'a Shared, mind: &'a mut Mind, host: &'a mut H, steps: u32) {
+    pub fn tick(library: &'a Shared, mind: &'a mut Mind, host: &'a mut impl Host, steps: u32) {
         mind.tick += 1;
         let mut sprinted = None;
         if let Some(id) = mind.take_lone_runner() {
@@ -61,7 +67,7 @@ impl<'a, H: Host> Machine<'a, H> {
     fn finish_tick(
         library: &'a Shared,
         mind: &'a mut Mind,
-        host: &'a mut H,
+        host: &'a mut dyn Host,
         steps: u32,
         sprinted: Option<(Id, u32, Option<Status>)>,
     ) {
@@ -76,16 +82,19 @@ impl<'a, H: Host> Machine<'a, H> {
             }
             None => machine.note_passing_time(),
         }
-        machine.run_all(steps < library.limits.agent_steps);
+        machine.run_all(steps.min(library.limits.agent_steps));
     }
 
-    fn run_all(&mut self, is_capped_by_host: bool) {
+    fn run_all(&mut self, steps: u32) {
+        let (is_capped_by_host, mut is_cut_short) =
+            (steps < self.library.limits.agent_steps, false);
         loop {
             if !self.mind.pending.is_empty() {
                 self.settle();
             }
             if self.is_spent() {
                 let has_more = !self.mind.pending.is_empty() || self.mind.others_are_ready();
+                is_cut_short = has_more;
                 if has_more && self.steps_left == 0 && !is_capped_by_host {
                     self.blame_plan(
                         self.last_plan,
@@ -97,8 +106,33 @@ impl<'a, H: Host> Machine<'a, H> {
             let Some(id) = self.mind.next_ready() else { break };
             self.run(id);
         }
+        if is_cut_short || self.mind.flags.contains(Flags::CUT_SHORT) {
+            self.carry_budgets_over(is_cut_short, steps - self.steps_left);
+        }
+        self.mind.reasoning.free_large_tables();
         if self.mind.flags.contains(Flags::UNREPORTED) {
             self.report();
+        }
+    }
+
+    /// If every short tick renewed the budgets, one busy intention would never yield to the next.
+    /// So they run on until a tick is completed, or until each intention could have spent its own.
+    #[cold]
+    fn carry_budgets_over(&mut self, is_cut_short: bool, taken: u32) {
+        let (tick, earlier) = (self.budget_tick(), self.mind.flags.contains(Flags::CUT_SHORT));
+        let enough = u64::from(self.library.limits.intention_steps)
+            * (self.mind.intentions.len() as u64 + 1);
+        let unfinished = &mut self.mind.extras().unfinished_tick;
+        let total = u64::from(taken.max(1)) + if earlier { unfinished.1 } else { 0 };
+        *unfinished = (tick, total);
+        self.mind.flags.set(Flags::CUT_SHORT, is_cut_short && total < enough);
+    }
+
+    #[inline]
+    fn budget_tick(&self) -> u32 {
+        match &self.mind.extras {
+            Some(extras) if self.mind.flags.contains(Flags::CUT_SHORT) => extras.unfinished_tick.0,
+            _ => self.mind.tick as u32,
         }
     }
 
@@ -151,13 +185,13 @@ impl<'a, H: Host> Machine<'a, H> {
 
     fn spent_by(&self, id: Id) -> u32 {
         let intention = &self.mind[id];
-        if intention.spent_in_tick == self.mind.tick as u32 { intention.steps_spent } else { 0 }
+        if intention.spent_in_tick == self.budget_tick() { intention.steps_spent } else { 0 }
     }
 
     fn charge(&mut self, id: Id, steps: u32) {
         self.steps_left = self.steps_left.saturating_sub(steps);
         self.mind[id].steps_spent = self.spent_by(id) + steps;
-        self.mind[id].spent_in_tick = self.mind.tick as u32;
+        self.mind[id].spent_in_tick = self.budget_tick();
     }
 
     /// Returns how many of the steps are left.

@@ -34,6 +34,8 @@ bitflags::bitflags! {
         const INSTANT_ACTIONS = 8;
         const MANY_READY = 16;
         const TRACING = 32;
+/// The last tick ran out of steps, and the intentions are still on their budgets from before.
+const CUT_SHORT = 64;
 
     }
 }
@@ -71,7 +73,10 @@ pub struct Extras {
     pub released: VecDeque<PlanId>,
     pub queued_events: usize,
     pub crowded_in_tick: Option<u64>,
-    pub held_resources: u64,
+    /// With [`Flags::CUT_SHORT`]: the tick whose budgets go on, and the steps taken since it began.
+    pub unfinished_tick: (u32, u64),
+    /// The intentions whose running actions need resources.
+    pub holders: Vec<(Id, u64)>,
     pub next_deadline: f64,
     /// Each action that finished at once in this tick: its intention, step and arguments.
     pub instant_actions: RowSet,
@@ -319,7 +324,7 @@ impl Mind {
         self.in_use[counter_of(root)] += 1;
         let intention = &mut self[id];
         (intention.age, intention.goal_age) = (age, age);
-        (intention.spent_in_tick, intention.round_began) = (last_tick, last_tick);
+        (intention.steps_spent, intention.round_began) = (0, last_tick);
         (intention.root, intention.state, intention.notes) = (root, State::Dormant, Notes::empty());
         intention.waits_for = 0;
         if root == Root::Standing {

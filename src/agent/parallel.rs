@@ -8,9 +8,9 @@ use super::mind::Pending;
 use crate::program::{Join, Op, Subgoal};
 use crate::solve::Stuck;
 use crate::store::{Row, Val};
-use crate::{Exceeded, Host, PlanEnd, limits};
+use crate::{Exceeded, PlanEnd, limits};
 
-impl<H: Host> Machine<'_, H> {
+impl Machine<'_> {
     #[inline(never)]
     pub fn fork(&mut self, id: Id, goals: &[Subgoal]) -> Result<(), Stuck> {
         let depth = self.mind[id].more().parent.map_or(0, |(_, _, depth)| depth) + 1;

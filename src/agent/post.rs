@@ -13,9 +13,9 @@ use crate::store::{Args, Content, Intern, Row, Val, Values};
 use crate::syntax::Template;
 
 use crate::value::Arguments;
-use crate::{Error, EventKind, Exceeded, Fact, Host, Message, MessageKind, Value};
+use crate::{Error, EventKind, Exceeded, Fact, Message, MessageKind, Value};
 
-impl<H: Host> Machine<'_, H> {
+impl Machine<'_> {
     /// After an `ASK`, the intention waits for the reply.
     #[inline(never)]
     pub fn send(&mut self, id: Id, dispatch: &Dispatch) -> Result<(), Stuck> {

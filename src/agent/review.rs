@@ -10,7 +10,7 @@ use super::mind::Pending;
 use crate::program::{Op, PlanId, Watch, watch};
 
 use crate::store::Val;
-use crate::{EventKind, Host, PlanEnd};
+use crate::{EventKind, PlanEnd};
 
 type Slots = SmallVec<[Val; 16]>;
 
@@ -21,7 +21,7 @@ enum Verdict {
     TimedOut,
 }
 
-impl<H: Host> Machine<'_, H> {
+impl Machine<'_> {
     /// Looks only at intentions that watch something which has changed, oldest first.
     #[inline(never)]
     pub fn review(&mut self) {

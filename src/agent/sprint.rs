@@ -74,7 +74,7 @@ impl Mind {
         library: &Shared,
         id: Id,
         left: &mut u32,
-        host: &mut impl Host,
+        host: &mut (impl Host + ?Sized),
     ) -> Option<Status> {
         let is_alone = !self.others_are_ready();
         let intention = &mut self.intentions[usize::from(id)];
@@ -135,7 +135,7 @@ fn next_round(
     end: Pc,
     tick: u64,
     program: &Program,
-    host: &mut impl Host,
+    host: &mut (impl Host + ?Sized),
 ) -> Option<Pc> {
     let (ending, needed) = match end {
         DONE => (Ending::Success, Notes::FIRST),

@@ -7,9 +7,9 @@ use crate::program::{DONE, Ending, FAIL, Op, PlanId, Subgoal, TriggerId};
 
 use crate::solve::Stuck;
 use crate::store::{Args, Val};
-use crate::{EventKind, Exceeded, Host, PlanEnd};
+use crate::{EventKind, Exceeded, PlanEnd};
 
-impl<H: Host> Machine<'_, H> {
+impl Machine<'_> {
     #[inline(always)]
     pub fn host_chooses(&mut self, trigger: TriggerId) -> bool {
         self.program.is_chosen_by(self.host, trigger)

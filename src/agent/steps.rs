@@ -6,12 +6,12 @@ use super::change::Cause;
 use super::intention::{Id, Notes, State};
 use super::machine::Machine;
 use super::mind::{Mind, Pending};
+use crate::Exceeded;
 use crate::program::{Effect, Expr, Lookup, Op, Slot, Solutions, Step, Test, Watch};
 use crate::solve::{Reason, Solved, Stuck};
 use crate::store::{Args, RelationId, Row, Val};
-use crate::{Exceeded, Host};
 
-impl<H: Host> Machine<'_, H> {
+impl Machine<'_> {
     /// Takes a step, or begins it and leaves the intention in a state that waits.
     #[inline(always)]
     pub fn take_step(&mut self, id: Id, step: &Step) {

@@ -96,7 +96,7 @@ impl Usage<'_, '_> {
             self.problems.push(wrong_shape(action, declaration));
         } else {
             let help =
-                format!("this library declares its actions; add `ACTION {}`", placeholders(action));
+                format!("this library declares its actions; add `ACTION {}`", signature(action));
             let problem =
                 Problem::error(name.span, format!("action `{}` is not declared", name.text));
             self.problems.push(problem.suggest(&name.text, declared.keys().copied(), help));
@@ -109,7 +109,7 @@ impl Usage<'_, '_> {
             goal.name.span,
             format!("no plan achieves `{}` with {arguments}", goal.name.text),
         );
-        let help = format!("add a plan whose first line is `{}`", placeholders(goal));
+        let help = format!("add a plan whose first line is `{}`", signature(goal));
         self.problems.push(problem.suggest(
             &goal.name.text,
             self.goals.keys().map(|known| known.name.as_str()),
@@ -157,7 +157,7 @@ impl Usage<'_, '_> {
                     && !self.written.contains(&signature) =>
             {
                 let message = format!("`{}` is not declared, and no plan asserts it", name.text);
-                let help = format!("add `PERCEPT {0}` or `FACT {0}`", placeholders(fact));
+                let help = format!("add `PERCEPT {signature}` or `FACT {signature}`");
                 let written = self.written.iter().map(|known| known.name.as_str());
                 let names = declared.keys().copied().chain(written);
                 self.problems
@@ -247,13 +247,6 @@ impl Usage<'_, '_> {
             self.error(condition.span, message, "draw the value first, in the context or with SET");
         }
     }
-}
-
-/// The literal with a variable for each argument, as a declaration would have it.
-fn placeholders(literal: &Literal) -> String {
-    let names = ('A'..='Z').cycle().map(|letter| crate::Value::from(format!("${letter}")));
-    let args = names.take(literal.args.len()).collect();
-    crate::Fact::with_term_name(literal.name.text.clone(), literal.in_name, args).to_string()
 }
 
 fn wrong_shape(used: &Literal, declared: &Literal) -> Problem {

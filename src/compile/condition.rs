@@ -7,6 +7,7 @@ use super::expression::{NOTHING, Place};
 use crate::check::{Meaning, bound_by};
 use crate::diagnostic::Problem;
 use crate::program::*;
+use crate::store::MOST_INDEXES;
 use crate::syntax::tree::{self, Condition, ConditionKind, ExprKind, Literal};
 use crate::syntax::walk::Node;
 
@@ -237,8 +238,6 @@ impl Compiler<'_> {
     }
 
     pub fn searched_by(&mut self, relation: u32, columns: u32) {
-        // Each index slows every change. A lookup without its own uses the best of the others.
-        const MOST_INDEXES: usize = 16;
         let searched = &mut self.program.relations[relation as usize].searched;
         if !searched.contains(&columns) && searched.len() < MOST_INDEXES {
             searched.push(columns);

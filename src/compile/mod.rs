@@ -173,6 +173,7 @@ impl Compiler<'_> {
             .iter()
             .map(|(&name, value)| (name.into(), value.clone()))
             .collect();
+        self.program.declares_percepts = self.vocabulary.declares_percepts;
         self.program.relations_by_name.remove("");
         self.program.symbols.fix_constants();
         self.program

@@ -83,6 +83,15 @@ impl Reasoning {
         Stuck
     }
 
+    #[inline]
+    pub fn free_large_tables(&mut self) {
+        if let Some(workspace) =
+            self.workspace.as_mut().filter(|workspace| workspace.tables.is_large())
+        {
+            workspace.tables = Default::default();
+        }
+    }
+
     pub fn take_cause(&mut self, _: Stuck) -> Option<(Option<Span>, Reason)> {
         self.workspace().cause.take()
     }

@@ -55,6 +55,11 @@ enum Work {
 type Slots = SmallVec<[Val; 16]>;
 
 impl Tables {
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        self.next_answer.len() + self.waiters.len() + self.tables.len() > 10_000
+    }
+
     fn clear(&mut self) {
         self.calls.clear();
         self.tables.clear();

@@ -41,6 +41,11 @@ impl Level {
         self.tables.get(relation as usize).filter(|table| !table.is_unused())
     }
 
+    #[inline(always)]
+    fn seen_through(&self, spilled: Option<&Spilled>, shape: &Shape) -> Option<&Table> {
+        self.table(shape.id).filter(|_| spilled.is_none_or(|spilled| !spilled.replaces_level))
+    }
+
     /// Adds a fact. If it is single-valued, `keys` says how many columns identify it.
     pub fn insert(&mut self, shape: &Shape, row: &[Val], keys: Option<usize>, searched: &[u32]) {
         self.tables.resize_with(self.tables.len().max(shape.id as usize + 1), Table::default);
@@ -62,6 +67,30 @@ struct Spilled {
     own: Table,
     /// Level facts that this agent has removed.
     hidden: Option<Box<Table>>,
+    /// What was left of the level's facts has been copied into `own`.
+    replaces_level: bool,
+}
+
+impl Spilled {
+    /// Every search steps over the hidden facts. Once that costs as much as a copy would, the agent
+    /// takes a copy of the rest. Returns how many facts have become its own.
+    fn hide(&mut self, row: &[Val], shared: &Table, searched: &[u32]) -> u32 {
+        const ALWAYS_HIDDEN: usize = 32;
+        let hidden = self.hidden.get_or_insert_default();
+        hidden.insert(row, &[]);
+        let count = hidden.words().len() / row.len();
+        if count <= ALWAYS_HIDDEN || count * count < shared.words().len() {
+            return 0;
+        }
+        let (mut whole, mut copied) = (Table::default(), 0);
+        for row in shared.all().filter(|row| !hidden.contains(row)) {
+            whole.insert(row, searched);
+            copied += 1;
+        }
+        self.own.all().for_each(|row| whole.insert(row, searched));
+        (self.own, self.hidden, self.replaces_level) = (whole, None, true);
+        copied
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -122,7 +151,7 @@ impl Beliefs {
         key: Key<'k>,
     ) -> impl Iterator<Item = &'a [Val]> + use<'a, 'k> {
         let (spilled, width) = (self.spilled(shape.id), shape.width as usize);
-        let mut in_level = level.table(shape.id).map(|table| table.matches(key));
+        let mut in_level = level.seen_through(spilled, shape).map(|table| table.matches(key));
         let mut in_table = spilled.map(|spilled| spilled.own.matches(key));
         let mut in_pocket = self.pocket.starts(shape.tag);
         std::iter::from_fn(
@@ -179,7 +208,9 @@ impl Beliefs {
                 .is_some_and(|hidden| hidden.contains(row))
         };
         spilled.is_some_and(|spilled| spilled.own.contains(row))
-            || level.table(shape.id).is_some_and(|shared| shared.contains(row) && !is_hidden())
+            || level
+                .seen_through(spilled, shape)
+                .is_some_and(|shared| shared.contains(row) && !is_hidden())
     }
 
     /// Adds a fact that is not there yet.
@@ -223,10 +254,20 @@ impl Beliefs {
         let (spilled, rows) = self.spill(shape, searched);
         if spilled.own.remove(row) {
             *rows -= 1;
-        } else {
-            spilled.hidden.get_or_insert_default().insert(row, &[]);
+        } else if let Some(shared) = level.table(shape.id) {
+            *rows += spilled.hide(row, shared, searched);
         }
         true
+    }
+
+    /// Prepares for searches that no plan makes, and that the host may repeat.
+    pub fn index_by(&mut self, relation: RelationId, columns: u32) {
+        let found = self.tables.as_mut().and_then(|tables| {
+            tables.by_relation.find_mut(hash(relation), |entry| entry.relation == relation)
+        });
+        if let Some(spilled) = found {
+            spilled.own.index_by(columns);
+        }
     }
 
     /// Whether the agent has `limit` facts of its own.

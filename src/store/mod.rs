@@ -13,5 +13,5 @@ pub use heap::{Heap, Values, ValuesMut};
 pub use pocket::Tag;
 pub use row_set::RowSet;
 pub use symbols::{Content, Intern, Symbols};
-pub use table::Key;
+pub use table::{Key, MOST_INDEXES};
 pub use val::{Args, Row, Val};

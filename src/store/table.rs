@@ -7,6 +7,9 @@ use super::val::{Val, hash_vals};
 /// Up to this many rows, a scan beats a hash.
 const SCANNED_ROWS: usize = 24;
 
+/// Each index slows every change. A search without its own uses the best of the others.
+pub const MOST_INDEXES: usize = 16;
+
 /// The values wanted in some columns.
 #[derive(Debug, Clone, Copy)]
 pub struct Key<'a> {
@@ -90,6 +93,9 @@ impl Rows {
 }
 
 impl Index {
+    fn on(columns: u32) -> Self {
+        Index { columns, oldest: HashTable::new(), links: Vec::new() }
+    }
     #[inline(always)]
     fn find(&self, rows: &Rows, key: Key<'_>) -> Option<u32> {
         let hash = hash_vals(key.values.iter().copied());
@@ -123,7 +129,7 @@ impl Index {
 #[derive(Debug, Clone)]
 struct Indexed {
     /// The first is on every column. The last is on none, and so holds every row.
-    indexes: Box<[Index]>,
+    indexes: Vec<Index>,
     free: Vec<u32>,
 }
 
@@ -246,6 +252,25 @@ impl Table {
         true
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &[Val]> {
+        let mut rows = self.matches(Key::ANY);
+        std::iter::from_fn(move || rows.next(Key::ANY))
+    }
+
+    pub fn index_by(&mut self, columns: u32) {
+        let Some(Indexed { indexes, .. }) = self.indexed.as_deref_mut() else { return };
+        if indexes.len() > MOST_INDEXES || indexes.iter().any(|index| index.columns == columns) {
+            return;
+        }
+        let (mut index, all) = (Index::on(columns), &indexes[indexes.len() - 1]);
+        let oldest = all.find(&self.rows, Key::ANY);
+        let in_order = std::iter::successors(oldest, |&id| {
+            Some(all.links[id as usize].next).filter(|&next| Some(next) != oldest)
+        });
+        in_order.for_each(|id| index.link(&self.rows, id));
+        indexes.insert(1, index);
+    }
+
     /// Every value held, in no order.
     pub fn words(&self) -> &[Val] {
         &self.rows.words
@@ -256,9 +281,7 @@ impl Indexed {
     fn new(row: &[Val], searched: &[u32]) -> Box<Self> {
         let all = Key::prefix(row).columns;
         let partial = searched.iter().copied().filter(|&columns| columns != all && columns != 0);
-        let indexes = (std::iter::once(all).chain(partial).chain([0]))
-            .map(|columns| Index { columns, oldest: HashTable::new(), links: Vec::new() })
-            .collect();
+        let indexes = (std::iter::once(all).chain(partial).chain([0])).map(Index::on).collect();
         Box::new(Indexed { indexes, free: Vec::new() })
     }
 

@@ -50,7 +50,8 @@ fn read(text: &str, wildcards: bool) -> Result<Template, Error> {
             open |= 1 << column;
             args.push(Value::Number(0.0));
         } else {
-            let reason = "expected a word, a number, a string or a term";
+            let reason =
+                "expected a plain value; only `forget` and `query` take `$_`, as a whole argument";
             args.push(plain_value(arg).map_err(|span| refuse(span, reason.into()))?);
         }
     }

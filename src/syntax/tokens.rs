@@ -115,7 +115,8 @@ pub fn number(input: &str) -> Parsed<'_, f64> {
     let inexact = whole.bytes().all(|b| b.is_ascii_digit())
         && !whole.parse::<u64>().is_ok_and(|whole| whole <= EXACT);
     if inexact || !number.is_finite() {
-        return stuck(input, Why::InexactNumber);
+        let starts_a_word = word(input).is_ok_and(|(after, _)| after.len() < rest.len());
+        return if starts_a_word { mismatch(input) } else { stuck(input, Why::InexactNumber) };
     }
     Ok((rest, number))
 }

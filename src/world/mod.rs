@@ -9,6 +9,7 @@ mod shard;
 mod threads;
 
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 
 use foldhash::HashMap;
@@ -96,7 +97,8 @@ impl<B> World<B> {
             alarms: BTreeSet::new(),
             inputs: None,
             seeds: SplitMix64::seed_from_u64(seed),
-            spawned: 0,
+            // From a random start, so that an id from another world names nobody here.
+            spawned: RandomState::new().hash_one(()) >> 12,
             ticks: 0,
             time: None,
             limit: None,
@@ -156,7 +158,7 @@ impl<B> World<B> {
         id: AgentId,
         retire: impl FnOnce(Agent, &mut B) -> Vec<Message>,
     ) -> Result<B, Error> {
-        self.resident(id)?;
+        self.agent_mut(id)?;
         let Resident { agent, mut body, .. } =
             self.shards[id.place as usize / SHARD].take(id.place).ok_or(Error::NoSuchAgent)?;
         let record = &mut self.records[id.place as usize];
@@ -192,6 +194,7 @@ impl<B> World<B> {
     }
 
     /// An agent, to change its facts or report its actions. It gets a turn in the next tick.
+    /// To replace it, remove it and spawn another.
     ///
     /// # Errors
     /// If the agent has been removed.
@@ -199,7 +202,10 @@ impl<B> World<B> {
     pub fn agent_mut(&mut self, id: AgentId) -> Result<&mut Agent, Error> {
         self.resident(id)?;
         self.wake(id.place);
-        Ok(&mut self.resident_mut(id)?.agent)
+        let (ticks, time) = (self.ticks, self.time);
+        let agent = &mut self.resident_mut(id)?.agent;
+        agent.catch_up(ticks, time);
+        Ok(agent)
     }
 
     /// An agent's body.

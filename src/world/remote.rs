@@ -95,7 +95,7 @@ impl Remote {
         if self.0.len() >= MOST_WAITING as usize {
             return Err(Exceeded::Events(MOST_WAITING).into());
         }
-        self.0.send((agent, input)).map_err(|_| Error::NoSuchAgent)
+        self.0.send((agent, input)).map_err(|_| Error::WorldGone)
     }
 }
 

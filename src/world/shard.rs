@@ -110,7 +110,7 @@ impl<B> Shard<B> {
     #[inline]
     pub fn take_turns(&mut self, number: u32, moment: Moment, turn: &impl Fn(Turn<'_, B>)) {
         let mut due = std::mem::take(&mut self.due);
-        self.awake &= !due;
+
         while due != 0 {
             let at = due.trailing_zeros();
             due &= due - 1;
@@ -121,10 +121,10 @@ impl<B> Shard<B> {
             agent.catch_up(moment.ticks_done, moment.time);
             turn(Turn { id: AgentId { place, number: *number }, agent, body, steps: moment.steps });
             agent.send_into(&mut self.mail);
-            if !agent.is_idle() {
-                self.awake |= bit(place);
-            } else if let Some(deadline) = agent.next_deadline() {
-                self.deadlines.push((place, deadline));
+            // Only now, so that if a turn panics, those who have not had theirs stay awake.
+            if agent.is_idle() {
+                self.awake &= !bit(place);
+                self.deadlines.extend(agent.next_deadline().map(|deadline| (place, deadline)));
             }
         }
     }

@@ -5,6 +5,7 @@ use crate::support::{Recorder, agent, library, seeded, texts};
 
 const WATCHER: &str = "
 PERCEPT Sees $Who
+PERCEPT Stone $N
 FACT Health -> $Points
 RULE Alert IF Sees $_
 @Came\nSees $Who\n=>\nEXECUTE NowCame $Who
@@ -52,13 +53,15 @@ fn bad_facts_are_refused() {
         assert!(agent.believe(text).is_err(), "{text:?}");
     }
     assert_eq!(agent.believe("Alert"), Err(Error::Derived("Alert".into())));
-    assert_eq!(
-        agent.believe("Sees"),
-        Err(Error::WrongArguments { name: "Sees".into(), declared: 1 })
-    );
+    assert_eq!(agent.believe("Sees"), Err(Error::WrongArguments { declared: "Sees $A".into() }));
     assert_eq!(agent.believe(Fact::new("Health", [f64::NAN.into()])), Err(Error::NotFinite));
     assert_eq!(agent.believe(other.fact("Sees ann").unwrap()), Err(Error::ForeignHandle));
-    assert!(matches!(library.with_level(["SG_Rest"]), Err(Error::GoalInLevel(_))));
+    assert_eq!(agent.believe("Seez ann"), Err(Error::Undeclared("Seez".into())));
+    assert_eq!(agent.believe(Fact::new("Sees ann", [])), Err(Error::NotAName("Sees ann".into())));
+    assert!(matches!(
+        crate::support::library("").with_level(["SG_Rest"]),
+        Err(Error::GoalInLevel(_))
+    ));
     assert_eq!(agent.facts(), []);
 }
 
@@ -131,7 +134,7 @@ proptest! {
     /// Covers the pocket, scanned and indexed tables, the level, collection, and late handles.
     #[test]
     fn beliefs_behave_as_a_list(
-        level in prop::collection::vec(words(), 0..60),
+        level in prop::collection::vec(words(), 0..400),
         changes in prop::collection::vec(prop_oneof![4 => (words(), any::<bool>()).prop_map(|(words, by_handle)| Change::Believe(words, by_handle)), 1 => pattern().prop_map(Change::Forget)], 0..500),
     ) {
         fn add(list: &mut Vec<Vec<String>>, words: &[String]) {

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use mentalis::{Fact, Scenario, Value};
+use mentalis::{Agent, Fact, Scenario, Value};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::support::{Recorder, agent, files, seeded, try_library};
+use crate::support::{Recorder, files, seeded, try_library};
 
 fn read_all(folders: [&str; 2], extension: &str) -> Vec<String> {
     let paths = folders.into_iter().flat_map(|folder| files(folder, extension));
@@ -97,7 +97,11 @@ proptest! {
     #[test]
     fn damaged_plans(source in damaged(&PLANS)) {
         match try_library(&source) {
-            Ok(library) => drop(Recorder::after_tick(&mut agent(&library, &["SG_Guard"]))),
+            Ok(library) => {
+                let mut agent = Agent::new(&library);
+                library.fact_names().for_each(|name| drop(agent.believe(name)));
+                Recorder::after_tick(&mut agent);
+            }
             Err(errors) => {
                 prop_assert!(errors.iter().all(|error| source.get(error.bytes).is_some()));
                 prop_assert!(errors.to_string().contains("test.plan:"));

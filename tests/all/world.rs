@@ -127,3 +127,38 @@ fn a_host_can_carry_messages_itself() {
     ann.receive(&mail[0]).unwrap();
     assert_eq!(Recorder::after_tick(&mut ann).log, ["NowGot 42"]);
 }
+
+#[test]
+fn a_busy_intention_starves_no_other_under_a_cap_on_steps() {
+    let library = library(
+        "@Count\nSG_Count\nPRIORITY 1\n=>\n[again] SET $N = 1 [again]\n@Flinch\nHit\n=>\nEXECUTE NowFlinch",
+    );
+    for cap in [50, 999, 1000] {
+        let (mut agent, mut host) = (agent(&library, &["SG_Count", "Hit"]), Recorder::default());
+        (0..1000 / cap + 2).for_each(|_| agent.tick_within(cap, &mut host));
+        assert_eq!(host.log, ["NowFlinch"], "{cap}");
+    }
+}
+
+#[test]
+fn an_agent_that_has_slept_sees_the_worlds_time() {
+    let (library, mut world) = (library("RULE Late IF now() > 50"), World::new());
+    let ann = world.spawn("ann", &library, ()).unwrap();
+    world.set_time(99.0).unwrap();
+    assert_eq!(texts(world.agent_mut(ann).unwrap().query("Late", &mut ()).unwrap()), ["Late"]);
+}
+
+#[test]
+fn an_id_from_another_world_names_nobody() {
+    let ((_, [stranger]), (mut world, _)) = (world_of(["ann"]), world_of(["ann"]));
+    assert_eq!(world.remove(stranger).err(), Some(Error::NoSuchAgent));
+}
+
+#[test]
+fn a_turn_that_panics_costs_nobody_theirs() {
+    let (mut world, ids) = world_of(["ann", "bob"]);
+    ids.iter().for_each(|&id| world.agent_mut(id).unwrap().believe("Tired 1").unwrap());
+    let broken = std::panic::AssertUnwindSafe(|| world.tick_with(|_| panic!("the game's own")));
+    assert!(std::panic::catch_unwind(broken).is_err());
+    assert_eq!(world.tick().turns, 2);
+}
