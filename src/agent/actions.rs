@@ -179,6 +179,7 @@ impl Machine<'_> {
         {
             self.cancel_action(holder);
             self.mind[holder].state = State::Blocked;
+            self.mind.list_for_review(holder);
         }
         self.mind.extras().holders.push((id, needs));
         true

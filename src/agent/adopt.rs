@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::crowd::FEW;
 use super::intention::{Id, Notes, Root, State};
 use super::machine::Machine;
 use super::mind::{Arrival, Call, Pending};
@@ -117,11 +118,16 @@ impl Machine<'_> {
     #[inline(never)]
     pub fn adopt_goals(&mut self) {
         self.mind.pending.remove(Pending::GOALS);
-        let mind = &*self.mind;
-        let mut wanting: SmallVec<[Id; 16]> =
-            mind.ids().filter(|&id| mind[id].state == State::Wanting).collect();
+        let mind = &mut *self.mind;
+        let mut wanting: SmallVec<[Id; FEW]> = match mind.crowd() {
+            Some(crowd) => crowd.wanting.drain(..).collect(),
+            None => mind.ids().collect(),
+        };
+        wanting.retain(|&mut id| mind[id].state == State::Wanting);
         wanting.sort_unstable_by_key(|&id| mind[id].goal_age);
+        wanting.dedup();
         for id in wanting {
+            self.mind.list_for_review(id);
             if self.pursue(id) {
                 self.mind.wake(id, State::Ready);
             }

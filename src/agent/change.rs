@@ -1,6 +1,6 @@
 //! Adding and removing facts, and all that follows from it: events, goals and reviews.
 
-use super::intention::{Id, Notes, Root, State};
+use super::intention::{Id, Notes, Root};
 use super::mind::{Arrival, Call, Mind, Pending};
 use crate::handle::{Form, Resolved};
 use crate::library::Shared;
@@ -89,7 +89,7 @@ impl Mind {
             self.make_room(library, relation, row, cause)?;
         }
         self.beliefs.insert(&relation.shape, row, &relation.searched);
-        self.note_change(relation.watch);
+        self.note_fact(relation.watch, row);
         self.trace(cause.intention, |mind| EventKind::FactAdded {
             fact: program.export(id, row, mind.values(program)),
         });
@@ -161,8 +161,8 @@ impl Mind {
         if cause.sender.is_some() {
             self[goal].more().sender = cause.sender;
         }
-        self[goal].state = State::Wanting;
-        self.pending |= Pending::GOALS;
+        self.ask_for_plan(goal);
+        self.file_in_crowd(&library.program, goal);
     }
 
     /// Removes a fact if it is there. Past a limit, nothing changes.
@@ -203,7 +203,7 @@ impl Mind {
         if !self.beliefs.remove(&library.level, &relation.shape, row, &relation.searched) {
             return;
         }
-        self.note_change(relation.watch);
+        self.note_fact(relation.watch, row);
         self.trace(cause.intention, |mind| EventKind::FactRemoved {
             fact: program.export(relation.shape.id, row, mind.values(program)),
         });
@@ -225,13 +225,17 @@ impl Mind {
         };
         // A plan mostly removes its own goal, which is found without a search.
         let own = std::iter::successors(cause.intention, |&id| self[id].parent()).last();
-        let Some(goal) = own.into_iter().chain(self.ids()).find(pursues_it) else { return };
+        let search = || match self.extras.as_ref().and_then(|extras| extras.crowd.as_ref()) {
+            Some(crowd) => crowd.pursuing(trigger, row).find(pursues_it),
+            None => self.ids().find(pursues_it),
+        };
+        let Some(goal) = own.filter(pursues_it).or_else(search) else { return };
         self[goal].notes.remove(Notes::FIRST);
         if Some(goal) == own {
             self[goal].root = Root::Retracted;
         } else if self[goal].has_plan() {
             self[goal].root = Root::Abandoned;
-            self.pending |= Pending::REVIEW;
+            self.ask_for_review(goal);
         } else {
             self.close(goal);
         }

@@ -120,8 +120,8 @@ impl<'a> Machine<'a> {
     #[cold]
     fn carry_budgets_over(&mut self, is_cut_short: bool, taken: u32) {
         let (tick, earlier) = (self.budget_tick(), self.mind.flags.contains(Flags::CUT_SHORT));
-        let enough = u64::from(self.library.limits.intention_steps)
-            * (self.mind.intentions.len() as u64 + 1);
+        let enough =
+            u64::from(self.library.limits.intention_steps) * (self.mind.places_in_use() + 1);
         let unfinished = &mut self.mind.extras().unfinished_tick;
         let total = u64::from(taken.max(1)) + if earlier { unfinished.1 } else { 0 };
         *unfinished = (tick, total);
@@ -149,6 +149,10 @@ impl<'a> Machine<'a> {
         if mind.next_deadline().is_some_and(|deadline| deadline <= mind.now()) {
             mind.flags.remove(Flags::DEADLINES);
             mind.note_change(watch::DEADLINE);
+            let now = mind.now();
+            mind.crowd()
+                .and_then(|crowd| crowd.note_time(now))
+                .inspect(|&next| mind.note_deadline(next));
         }
         if mind.flags.contains(Flags::INSTANT_ACTIONS) {
             mind.extras().instant_actions.clear();
@@ -174,6 +178,7 @@ impl<'a> Machine<'a> {
     fn run(&mut self, id: Id) {
         self.mind[id].state = State::Ready;
         self.last_plan = self.mind[id].frame.plan;
+        self.mind.list_for_review(id);
         let allowed =
             (self.library.limits.intention_steps - self.spent_by(id)).min(self.steps_left);
         let taken = allowed - self.take_steps(id, allowed);
@@ -239,7 +244,7 @@ impl<'a> Machine<'a> {
         if self.mind.pending.is_empty() {
             self.pursue(id) && !self.mind.others_are_ready()
         } else {
-            self.mind.pending |= Pending::GOALS;
+            self.mind.ask_for_plan(id);
             false
         }
     }
@@ -260,7 +265,7 @@ impl<'a> Machine<'a> {
     pub fn carry_on(&mut self, id: Id) {
         match self.mind[id].state {
             State::Ready => self.mind.wake(id, State::Ready),
-            State::Wanting => self.mind.pending |= Pending::GOALS,
+            State::Wanting => self.mind.ask_for_plan(id),
             _ => {}
         }
     }

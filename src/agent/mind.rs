@@ -6,6 +6,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+use super::crowd::{self, Crowd};
 use super::intention::{Asker, Id, Intention, NO_ID, Notes, Root, State, grow};
 use crate::library::Shared;
 use crate::program::{PlanId, Program, TriggerId, Watch, watch};
@@ -67,6 +68,7 @@ pub struct Repeating {
 pub struct Extras {
     /// Best first. An entry whose intention has ended or cannot move is skipped.
     ready: BinaryHeap<(i32, Reverse<u64>, Id)>,
+    pub crowd: Option<Box<Crowd>>,
     pub arrivals: VecDeque<Arrival>,
     pub repeating: HashMap<PlanId, Repeating>,
     /// Plans that have ended with events queued.
@@ -176,6 +178,10 @@ impl Mind {
         self.reasoning.now(self.tick)
     }
 
+    pub fn places_in_use(&self) -> u64 {
+        self.in_use.iter().copied().map(u64::from).sum()
+    }
+
     pub fn ids(&self) -> std::ops::Range<Id> {
         0..self.intentions.len() as Id
     }
@@ -202,6 +208,49 @@ impl Mind {
         if changed != 0 {
             self.changed |= changed;
             self.pending |= Pending::REVIEW;
+        }
+    }
+
+    #[inline(always)]
+    pub fn crowd(&mut self) -> Option<&mut Crowd> {
+        self.extras.as_mut()?.crowd.as_deref_mut()
+    }
+
+    #[inline(always)]
+    pub fn note_fact(&mut self, bit: Watch, row: &[Val]) {
+        if bit != 0 {
+            self.note_change(bit);
+            if let Some(crowd) = self.crowd() {
+                crowd.note_fact(bit, row);
+            }
+        }
+    }
+
+    /// Makes sure that the next review looks at an intention.
+    #[inline(always)]
+    pub fn list_for_review(&mut self, id: Id) {
+        if let Some(crowd) = self.crowd() {
+            crowd.list(id);
+        }
+    }
+
+    #[inline(always)]
+    pub fn file_in_crowd(&mut self, program: &Program, id: Id) {
+        if let Some(crowd) = self.extras.as_mut().and_then(|extras| extras.crowd.as_mut()) {
+            crowd.file(program, id, &self.intentions[usize::from(id)]);
+        }
+    }
+
+    pub fn ask_for_review(&mut self, id: Id) {
+        self.list_for_review(id);
+        self.pending |= Pending::REVIEW;
+    }
+
+    pub fn ask_for_plan(&mut self, id: Id) {
+        self[id].state = State::Wanting;
+        self.pending |= Pending::GOALS;
+        if let Some(crowd) = self.crowd() {
+            crowd.wanting.push(id);
         }
     }
 
@@ -333,6 +382,7 @@ impl Mind {
                 .reserve(program.trigger(trigger).slots + program.trigger(trigger).slots_for_a_try);
         }
         intention.open_frame(program, trigger, args);
+        self.list_for_review(id);
         id
     }
 
@@ -340,6 +390,12 @@ impl Mind {
     fn add_places(&mut self) {
         let first = self.intentions.len();
         grow(&mut self.intentions, first + 1, Intention::default());
+        if self.intentions.len() > crowd::FEW && self.crowd().is_none() {
+            let mut crowd = Box::<Crowd>::default();
+            self.ids().for_each(|id| crowd.list(id));
+            crowd.wanting.extend(self.ids());
+            self.extras().crowd = Some(crowd);
+        }
         for id in (first..self.intentions.len().min(NO_ID.into())).rev() {
             self.intentions[id].frame.pc = std::mem::replace(&mut self.first_free, id as Id).into();
         }
@@ -361,6 +417,7 @@ impl Mind {
                 extras.released.extend((!repeating.queued.is_empty()).then_some(plan));
             }
         }
+        self.list_for_review(id);
         // Events that found no room have been waiting for this.
         if self
             .extras

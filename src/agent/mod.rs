@@ -3,6 +3,7 @@
 mod actions;
 mod adopt;
 mod change;
+mod crowd;
 mod inspect;
 mod intention;
 mod machine;
@@ -26,6 +27,8 @@ use crate::store::{Content, Intern, Key};
 use crate::syntax::parse_template;
 use crate::{ActionId, Error, Fact, Host, Library, Message, Outcome, PlanEnd};
 use change::Cause;
+#[cfg(feature = "world")]
+pub(crate) use crowd::Time;
 pub use inspect::{IntentionView, PlanView};
 use intention::Root;
 use machine::Machine;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::intention::{Id, Notes, Root, State};
 use super::machine::Machine;
-use super::mind::Pending;
+
 use crate::program::{Join, Op, Subgoal};
 use crate::solve::Stuck;
 use crate::store::{Row, Val};
@@ -68,7 +68,7 @@ impl Machine<'_> {
             self.mind.end_step(self.program, parent, step, outputs.is_some());
             self.mind.wake(parent, State::Booked);
         } else if intention.notes.contains(Notes::STALE) {
-            self.mind.pending |= Pending::REVIEW;
+            self.mind.ask_for_review(parent);
         }
     }
 

@@ -4,6 +4,7 @@ use std::cmp::{Ordering, Reverse};
 
 use smallvec::SmallVec;
 
+use super::crowd::FEW;
 use super::intention::{Frame, Id, Notes, Root, State};
 use super::machine::Machine;
 use super::mind::Pending;
@@ -27,20 +28,24 @@ impl Machine<'_> {
     pub fn review(&mut self) {
         self.mind.pending.remove(Pending::REVIEW);
         let changed = std::mem::take(&mut self.mind.changed);
-        let mut due: SmallVec<[(u64, Id); 8]> = SmallVec::new();
-        for id in self.mind.ids() {
+        let mut due: SmallVec<[(u64, Id); FEW]> = SmallVec::new();
+        let concerned: SmallVec<[Id; FEW]> = match self.mind.crowd() {
+            Some(crowd) => crowd.concerned_by(changed).collect(),
+            None => self.mind.ids().collect(),
+        };
+        for id in concerned {
             if self.notice(id, changed) {
                 due.push((self.mind[id].age, id));
             }
+            self.mind.file_in_crowd(self.program, id);
         }
         due.sort_unstable();
         for (age, id) in due {
-            if self.mind[id].age == age && self.mind[id].has_plan() {
-                self.review_one(id);
-            }
             // An `ON` block has changed something, which an older intention may depend on.
             if self.mind.pending.contains(Pending::REVIEW) {
-                return;
+                self.mind.list_for_review(id);
+            } else if self.mind[id].age == age && self.mind[id].has_plan() {
+                self.review_one(id);
             }
         }
     }
@@ -65,8 +70,7 @@ impl Machine<'_> {
         let is_touched = changed & watched != 0;
         match intention.state {
             State::Dormant | State::Resting if is_touched => {
-                intention.state = State::Wanting;
-                self.mind.pending |= Pending::GOALS;
+                self.mind.ask_for_plan(id);
                 return false;
             }
             _ if is_touched => intention.notes |= Notes::STALE,
@@ -104,6 +108,7 @@ impl Machine<'_> {
             } else if self.mind[id].state == State::Ready {
                 // Another branch has finished work to book first. This one must start nothing meanwhile.
                 self.pause(id);
+                self.mind.list_for_review(id);
             }
             return;
         }
@@ -212,6 +217,7 @@ impl Machine<'_> {
 
     fn carry_out(&mut self, id: Id, depth: usize, verdict: Verdict) {
         let program = self.program;
+        self.mind.list_for_review(id);
         self.steps_left = self.steps_left.saturating_sub(1);
         match verdict {
             Verdict::GuardIsFalse => {

@@ -14,4 +14,4 @@ pub use pocket::Tag;
 pub use row_set::RowSet;
 pub use symbols::{Content, Intern, Symbols};
 pub use table::{Key, MOST_INDEXES};
-pub use val::{Args, Row, Val};
+pub use val::{Args, Row, Val, hash_vals};

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 ///
 /// Within one agent, equal contents always have equal bits. Comparing and hashing therefore never
 /// follow a pointer, and copying counts no reference.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Val(u64);
 
 /// The arguments of one fact.
@@ -77,7 +77,7 @@ impl Val {
 }
 
 #[inline]
-pub(super) fn hash_vals(vals: impl IntoIterator<Item = Val>) -> u64 {
+pub fn hash_vals(vals: impl IntoIterator<Item = Val>) -> u64 {
     let state = foldhash::fast::FixedState::default();
     vals.into_iter().fold(0, |so_far: u64, val| {
         let mut hasher = state.build_hasher();

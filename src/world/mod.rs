@@ -18,6 +18,7 @@ use rand_xoshiro::SplitMix64;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use crate::agent::Time;
 use crate::{Agent, Error, Host, Library, Message};
 pub use remote::Remote;
 pub use schedule::{FrameLimit, TickReport};
@@ -36,7 +37,7 @@ struct Record {
     name: SmolStr,
     number: u64,
     /// Its entry in [`World::alarms`].
-    alarm: Option<schedule::Time>,
+    alarm: Option<Time>,
 }
 
 /// Owns agents, each with a *body*: the game's own data for it, which is usually its [`Host`].
@@ -61,7 +62,7 @@ pub struct World<B> {
     free_places: Vec<u32>,
     /// The shards that have an agent awake, in no order.
     awake: Vec<u32>,
-    alarms: BTreeSet<(schedule::Time, u32)>,
+    alarms: BTreeSet<(Time, u32)>,
     inputs: Option<remote::Inputs>,
     seeds: SplitMix64,
     spawned: u64,

@@ -4,6 +4,7 @@ use std::num::{NonZeroU32, NonZeroUsize};
 
 use super::shard::{Moment, SHARD, Turn};
 use super::{AgentId, World};
+use crate::agent::Time;
 use crate::{Error, Host};
 
 /// A cap on one tick's work: at most `agents × steps` steps. Agents that miss a tick are first in
@@ -26,17 +27,6 @@ pub struct TickReport {
     pub deferred: usize,
     /// What came through a [`Remote`](super::Remote) and could not be applied.
     pub refused: Vec<(AgentId, Error)>,
-}
-
-/// A finite time, as an integer that sorts the same way.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Time(i64);
-
-impl Time {
-    fn of(time: f64) -> Time {
-        let magnitude = time.abs().to_bits() as i64;
-        Time(if time < 0.0 { -magnitude } else { magnitude })
-    }
 }
 
 impl<B: Send> World<B> {

@@ -159,17 +159,23 @@ impl Host for Referee {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum Way {
     Plainly,
     /// Tracing also turns the inner loop off, so this compares the two paths.
     Tracing,
     SkippingIdleTicks,
+    /// Once it has had many intentions, an agent finds those to review by an index.
+    AfterACrowd,
 }
 
 fn play(library: &Library, changes: &[Vec<(bool, &str)>], way: Way) -> Vec<String> {
     let (mut agent, mut host) = (Agent::new(library), Referee::default());
     agent.set_tracing(way == Way::Tracing);
+    if way == Way::AfterACrowd {
+        (0..36).for_each(|n| agent.believe(format!("SG_Get {n}")).unwrap());
+        agent.forget("SG_Get $_").unwrap();
+    }
     for fact in ["Level 1", "Near a b", "Near b a", "SG_Guard a"] {
         agent.believe(fact).unwrap();
     }
@@ -201,7 +207,7 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn actions_end_once_and_neither_tracing_nor_skipping_changes_a_run(
+    fn actions_end_once_and_no_shortcut_changes_a_run(
         plans in prop::collection::vec(plan(), 1..7),
         changes in prop::collection::vec(prop::collection::vec((prop::bool::weighted(0.55), select(&[
             "Alarm", "Sees a", "Sees b", "Holds a", "Holds b", "Level 0", "Level 3", "SG_Guard a", "SG_Get b", "SG_Keep a",
@@ -209,10 +215,11 @@ proptest! {
     ) {
         let source = format!("{DECLARATIONS}{}", plans.concat());
         let library = limited(&source, |limits| {
-            (limits.intention_steps, limits.agent_steps, limits.stack, limits.intentions) = (40, 300, 8, 24);
+            (limits.intention_steps, limits.agent_steps, limits.stack, limits.intentions) = (40, 300, 8, 36);
         });
         let plainly = play(&library, &changes, Way::Plainly);
-        prop_assert_eq!(&plainly, &play(&library, &changes, Way::Tracing), "{}", source);
-        prop_assert_eq!(&plainly, &play(&library, &changes, Way::SkippingIdleTicks), "{}", source);
+        for way in [Way::Tracing, Way::SkippingIdleTicks, Way::AfterACrowd] {
+            prop_assert_eq!(&plainly, &play(&library, &changes, way), "{:?} {}", way, source);
+        }
     }
 }
