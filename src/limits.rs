@@ -16,6 +16,8 @@ pub(crate) const TERM_PARTS: usize = 4096;
 pub(crate) const HEAP_BYTES: usize = 256 << 20;
 /// Conditions, rules and calculations inside each other. The solver recurses on the host's stack.
 pub(crate) const CONDITION_DEPTH: u32 = 100;
+/// Runs of [`Limits::tries`] that one plan gets in one round.
+pub(crate) const LAPS: usize = 16;
 pub(crate) const PARALLEL_DEPTH: u8 = 32;
 /// Intentions and standing goals share `u16` indices.
 pub(crate) const INTENTIONS: u32 = 30_000;
@@ -38,7 +40,7 @@ pub struct Limits {
     pub agent_steps: u32,
     /// Facts that conditions may examine, and values they may derive, in one tick.
     pub search: u32,
-    /// Instances of one plan that one goal tries before later plans get their turn.
+    /// Instances of one plan that one goal tries in a row before later plans get their turn.
     pub tries: u32,
     /// Plans on one intention's stack.
     pub stack: u32,

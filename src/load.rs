@@ -112,7 +112,9 @@ impl<'a> LibraryBuilder<'a> {
     pub fn build(self) -> Result<Library, Diagnostics> {
         let mut loader = Loader { roots: &self.roots, reader: self.reader, ..Loader::default() };
         self.roots.iter().for_each(|root| loader.load(&root.path, Some(root), None));
-        let Loader { sources, plans, declarations, mut problems, .. } = loader;
+        let Loader { sources, plans, mut declarations, mut problems, .. } = loader;
+        declarations
+            .retain(|declaration| crate::check::is_small_enough(declaration, &mut problems));
         let mut program = compile(plans, &declarations, &self.host, &mut problems);
         program.sources = Arc::new(sources);
         program.identity = RandomState::new().hash_one(());

@@ -66,7 +66,8 @@ pub struct Program {
     /// Then the host may give only facts that the library knows.
     pub declares_percepts: bool,
     pub uses_sender: bool,
-    pub uses_names: bool,
+    pub uses_own_name: bool,
+    pub sends_messages: bool,
     pub uses_clock: bool,
 }
 

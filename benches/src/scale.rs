@@ -24,9 +24,8 @@ fn shopkeeper(plans: usize, facts: u32) -> Outcome<Contender<'static>> {
     let library = Library::compile("errands.plan", &errands(plans), &["Report"])?;
     let (mut agent, mut price, mut order) =
         (Agent::new(&library), library.fact("Price 0 0")?, library.fact("Order 0")?);
-    (0..facts).try_for_each(|item| {
-        agent.believe(price.set_number(0, item)?.set_number(1, 2 * item)?)
-    })?;
+    (0..facts)
+        .try_for_each(|item| agent.believe(price.set_number(0, item)?.set_number(1, 2 * item)?))?;
     Ok(contender(format!("{plans} plans, {facts} facts"), ORDERS as usize, move || {
         (0..ORDERS).map(|n| n * (facts / ORDERS)).try_for_each(|item| {
             let mut report = Report::default();

@@ -3,11 +3,11 @@
 use super::intention::{Frame, Id, Intention, Notes, State};
 use super::mind::{Flags, Mind, Pending};
 use crate::library::Shared;
-use crate::program::{DONE, Op, Pc, PlanId, Program, Step, watch};
-use crate::solve::{Progress, Reason, Solver, Stuck};
-use crate::source::Span;
+use crate::program::{DONE, Op, Pc, PlanId, Program, Step, TriggerId, watch};
+use crate::solve::{Progress, Solver};
+
 use crate::store::Val;
-use crate::{EventKind, Exceeded, Fault, Host, PlanEnd, Status};
+use crate::{EventKind, Exceeded, Host, PlanEnd, Status};
 
 /// An agent, its plans and its host, for the length of one tick.
 pub struct Machine<'a> {
@@ -21,6 +21,8 @@ pub struct Machine<'a> {
     pub search_left: i64,
     /// The plan to name if the steps run out.
     pub last_plan: PlanId,
+    /// The last goal or event that the host was asked about, and whether it chooses for it.
+    pub last_asked: (TriggerId, bool),
 }
 
 impl<'a> Machine<'a> {
@@ -40,6 +42,7 @@ impl<'a> Machine<'a> {
             steps_left,
             search_left,
             last_plan: 0,
+            last_asked: (TriggerId::MAX, false),
         }
     }
 
@@ -298,62 +301,6 @@ impl<'a> Machine<'a> {
         };
         (solver, intentions)
     }
-
-    /// The step that an intention is at, or its plan if it has run past the last.
-    pub fn place(&self, id: Id) -> (PlanId, Span) {
-        let frame = self.mind[id].frame;
-        let site = self.program.sites.get(frame.pc as usize);
-        (frame.plan, site.map_or(self.program.plan(frame.plan).span, |site| site.span))
-    }
-
-    #[cold]
-    pub fn blame_plan(&mut self, plan: PlanId, limit: Exceeded) {
-        let stuck = self.exceeded(limit);
-        self.mind.reasoning.blame(stuck, plan, self.program.plan(plan).span);
-        self.report_troubles(None);
-    }
-
-    #[cold]
-    pub fn blame(&mut self, id: Id, stuck: Stuck) {
-        let (plan, span) = self.place(id);
-        self.mind.reasoning.blame(stuck, plan, span);
-        self.report_troubles(Some(id));
-    }
-
-    #[inline(always)]
-    pub fn report_troubles(&mut self, by: Option<Id>) {
-        if self
-            .mind
-            .reasoning
-            .workspace
-            .as_ref()
-            .is_some_and(|workspace| !workspace.troubles.is_empty())
-        {
-            self.tell_host_of_troubles(by);
-        }
-    }
-
-    #[cold]
-    fn tell_host_of_troubles(&mut self, by: Option<Id>) {
-        for trouble in std::mem::take(&mut self.mind.reasoning.workspace().troubles) {
-            let fault = self.program.describe(trouble);
-            self.host.fault(&fault);
-            self.mind.trace(by, |_| EventKind::Fault(fault));
-        }
-    }
-
-    #[cold]
-    pub fn report(&mut self) {
-        self.report_troubles(None);
-        self.mind.flags.remove(Flags::UNREPORTED);
-        let tick = self.mind.tick;
-        // What the host did between two ticks belongs to the one that first sees it.
-        self.mind
-            .extras()
-            .trace
-            .drain(..)
-            .for_each(|event| self.host.trace(crate::Event { tick, ..event }));
-    }
 }
 
 impl Mind {
@@ -376,27 +323,6 @@ impl Mind {
             let (at, step) =
                 (program.sources.locate(site.span), program.sources.text(site.span).to_owned());
             self.trace(Some(id), |_| EventKind::StepEnded { at, step, succeeded });
-        }
-    }
-}
-
-impl Program {
-    #[cold]
-    fn describe(&self, trouble: crate::solve::Trouble) -> Fault {
-        let (reason, limit) = self.explain(trouble.reason, trouble.span);
-        Fault {
-            plan: self.plan(trouble.plan).name.to_string(),
-            at: self.sources.locate(trouble.span),
-            reason,
-            limit,
-        }
-    }
-
-    pub fn explain(&self, reason: Reason, span: Span) -> (String, Option<Exceeded>) {
-        match reason {
-            Reason::Limit(limit) => (limit.to_string(), Some(limit)),
-            Reason::Missing => (format!("`{}` has no value", self.sources.text(span)), None),
-            Reason::Other(why) => (why, None),
         }
     }
 }

@@ -4,6 +4,7 @@ mod actions;
 mod adopt;
 mod change;
 mod crowd;
+mod faults;
 mod inspect;
 mod intention;
 mod machine;
@@ -12,6 +13,7 @@ mod parallel;
 mod percepts;
 mod post;
 mod review;
+mod roots;
 mod sprint;
 mod stack;
 mod steps;
@@ -242,9 +244,11 @@ impl Agent {
     /// If the name is too long for a word.
     pub fn set_name(&mut self, name: impl Into<SmolStr>, number: u64) -> Result<(), Error> {
         let (program, name) = (&*self.library.0.program, name.into());
-        if program.uses_names {
+        if program.uses_own_name {
             let word = self.mind.values_mut(program).intern(Content::Word(&name))?;
             self.mind.reasoning.workspace().name = Some(word);
+        }
+        if program.sends_messages {
             self.mind.extras().address = Some((name, number));
         }
         Ok(())

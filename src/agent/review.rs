@@ -10,6 +10,7 @@ use super::machine::Machine;
 use super::mind::Pending;
 use crate::program::{Op, PlanId, Watch, watch};
 
+use crate::solve::Tried;
 use crate::store::Val;
 use crate::{EventKind, PlanEnd};
 
@@ -185,7 +186,8 @@ impl Machine<'_> {
         let (mut solver, intention) = self.solver(id);
         let (own, tried) = intention.slots[frame.base as usize..frame.top as usize]
             .split_at_mut(trigger.slots as usize);
-        let mut slots = Slots::from_slice(own);
+        let (mut slots, tried) =
+            (Slots::from_slice(own), Tried { entries: tried, lap: 1, last: frame.plan });
         let best = solver
             .choose_among(frame.trigger, &mut rivals, &mut slots, tried, host_chooses)
             .filter(|&rival| {

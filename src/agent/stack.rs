@@ -12,7 +12,10 @@ use crate::{EventKind, Exceeded, PlanEnd};
 impl Machine<'_> {
     #[inline(always)]
     pub fn host_chooses(&mut self, trigger: TriggerId) -> bool {
-        self.program.is_chosen_by(self.host, trigger)
+        if self.last_asked.0 != trigger {
+            self.last_asked = (trigger, self.program.is_chosen_by(self.host, trigger));
+        }
+        self.last_asked.1
     }
 
     /// Finds an untried instance for the top frame, and leaves its variables there.
@@ -22,10 +25,11 @@ impl Machine<'_> {
         let (variables, host_chooses) =
             (self.program.trigger(trigger).slots, self.host_chooses(trigger));
         let (mut solver, intention) = self.solver(id);
+        let last = intention.frame.plan;
         let frame =
             &mut intention.slots[intention.frame.base as usize..intention.frame.top as usize];
         let (slots, tried) = frame.split_at_mut(variables as usize);
-        let plan = solver.choose(trigger, slots, tried, host_chooses);
+        let plan = solver.choose(trigger, slots, tried, last, host_chooses);
         self.report_troubles(Some(id));
         plan
     }

@@ -60,3 +60,18 @@ fn walk_declarations<'a>(declarations: &'a [Declaration], visit: Visitor<'a, '_>
         }
     }
 }
+
+/// A declaration with too many variables is reported and left out, as such a plan is.
+pub fn is_small_enough(declaration: &Declaration, problems: &mut Vec<Problem>) -> bool {
+    let mut variables = foldhash::HashSet::default();
+    walk_declarations(std::slice::from_ref(declaration), &mut |node, _| {
+        variables.extend(node.variable().map(|name| name.text))
+    });
+    if variables.len() > crate::limits::VARIABLES {
+        let message =
+            format!("a declaration may have at most {} variables", crate::limits::VARIABLES);
+        problems
+            .push(Problem::error(declaration.span, message).help("split it into several rules"));
+    }
+    variables.len() <= crate::limits::VARIABLES
+}

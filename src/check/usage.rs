@@ -14,7 +14,7 @@ use crate::syntax::walk::{Node, Role};
 pub fn check<'a>(plans: &[Checked<'a>], vocabulary: &Vocabulary<'a>, problems: &mut Vec<Problem>) {
     let mut usage =
         Usage { vocabulary, goals: HashMap::default(), written: HashSet::default(), problems };
-    let mut literals = Vec::new();
+    let (mut literals, mut plan_counts) = (Vec::new(), HashMap::default());
     let mut gather = |node, _| {
         if let Node::Literal(literal, role) = node {
             literals.push((literal, role));
@@ -25,6 +25,7 @@ pub fn check<'a>(plans: &[Checked<'a>], vocabulary: &Vocabulary<'a>, problems: &
     for &(literal, role) in &literals {
         if role == Role::Invocation && literal.is_goal() && !literal.negated {
             usage.goals.entry(signature(literal)).or_insert(literal);
+            *plan_counts.entry(signature(literal)).or_insert(0_usize) += 1;
         } else if matches!(role, Role::Asserted | Role::Sent) {
             usage.written.insert(signature(literal));
         }
@@ -40,12 +41,8 @@ pub fn check<'a>(plans: &[Checked<'a>], vocabulary: &Vocabulary<'a>, problems: &
             Declared::Goal { head, keeps, until } => {
                 keeps.iter().chain(until).for_each(|condition| usage.rechecked(condition));
                 // An `UNTIL` is a plan for its own goal, so that one does not count.
-                let is_for_it = |(other, role): &(&Literal, Role)| {
-                    *role == Role::Invocation
-                        && other.span != head.span
-                        && signature(other) == signature(head)
-                };
-                if head.is_goal() && !literals.iter().any(is_for_it) {
+                let plans = plan_counts.get(&signature(head)).copied().unwrap_or(0);
+                if head.is_goal() && plans <= usize::from(until.is_some()) {
                     usage.no_plan(head);
                 }
             }

@@ -188,7 +188,7 @@ impl Compiler<'_> {
             Meaning::Builtin(builtin, _) => {
                 self.program.uses_sender |= matches!(builtin, Builtin::Sender);
                 self.program.uses_clock |= matches!(builtin, Builtin::Now);
-                self.program.uses_names |= matches!(builtin, Builtin::Me);
+                self.program.uses_own_name |= matches!(builtin, Builtin::Me);
                 Computation::Builtin(builtin, args.iter().map(|arg| self.number(arg)).collect())
             }
         };

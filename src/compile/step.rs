@@ -213,7 +213,7 @@ impl Compiler<'_> {
         fact: &Literal,
         is_open: impl Fn(usize, &tree::Expr) -> bool,
     ) -> Dispatch {
-        self.program.uses_names = true;
+        self.program.sends_messages = true;
         let to = self.value(agent, Place::Calculation);
         let args: Box<[_]> = (fact.args.iter().enumerate())
             .map(|(column, arg)| (!is_open(column, arg)).then(|| self.value(arg, Place::Argument)))

@@ -168,9 +168,11 @@ impl Preparation<'_, '_> {
         let built = builder.reader(&mut self.read).build();
         self.from_plans.merge(built.as_ref().map_or_else(|errors| errors, Library::warnings));
         let library = built.ok()?;
-        self.check_facts(&written.level, |fact| library.with_level([fact]).map(drop));
         self.look_for_slips(&written.level, &library);
-        Some(library.with_level(written.level.iter().map(Text::get_ref)).unwrap_or(library))
+        Some(library.with_level(written.level.iter().map(Text::get_ref)).unwrap_or_else(|_| {
+            self.check_facts(&written.level, |fact| library.with_level([fact]).map(drop));
+            library
+        }))
     }
 
     /// Where a string's contents stand in the file, unless escapes make them differ. Messages can

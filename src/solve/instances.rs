@@ -5,11 +5,21 @@
 
 use super::{Solved, Solver, Stuck};
 use crate::choice::{Candidate, Choice};
+use crate::limits;
 use crate::program::{Plan, PlanId, PlanIndex, Program, TriggerId, relation_of};
 use crate::store::{Val, Values};
 
 /// A host is shown at most this many instances, the first in plan order.
 const MOST_CHOICES: usize = 10_000;
+
+/// What a goal has tried. A plan gets a run of tries in each lap, and a later lap comes only when
+/// an earlier one has nothing left. So ever-changing bindings keep no plan from its turn.
+#[derive(Clone, Copy)]
+pub struct Tried<'a> {
+    pub entries: &'a [Val],
+    pub lap: usize,
+    pub last: PlanId,
+}
 
 /// Plans in the order in which they are tried.
 type Plans<'p> = &'p mut dyn Iterator<Item = PlanId>;
@@ -41,17 +51,24 @@ pub struct Gathered {
 impl<'s> Solver<'s> {
     /// Leaves the chosen instance's variables in `slots`. A plan whose context gets stuck is
     /// blamed, and does not apply.
+    /// `last` is the plan that the goal ran last.
     #[inline(always)]
     pub fn choose(
         &mut self,
         id: TriggerId,
         slots: &mut [Val],
         tried: &[Val],
+        last: PlanId,
         host_chooses: bool,
     ) -> Option<PlanId> {
         let trigger = self.program.trigger(id);
         if host_chooses || trigger.has_utilities || trigger.index.is_some() || !tried.is_empty() {
-            return self.choose_with_care(id, slots, tried, host_chooses);
+            return self.choose_with_care(
+                id,
+                slots,
+                Tried { entries: tried, lap: 1, last },
+                host_chooses,
+            );
         }
 
         *self.search_left -= trigger.plans.len() as i64;
@@ -71,20 +88,29 @@ impl<'s> Solver<'s> {
         &mut self,
         id: TriggerId,
         slots: &mut [Val],
-        tried: &[Val],
+        tried: Tried<'_>,
         host_chooses: bool,
     ) -> Option<PlanId> {
         let (trigger, mut shortlist) = (self.program.trigger(id), Shortlist::new());
-        match &trigger.index {
-            Some(index) if self.narrow(index, slots, &mut shortlist) => self.choose_among(
-                id,
-                &mut merged(&shortlist, &index.others),
-                slots,
-                tried,
-                host_chooses,
-            ),
-            _ => self.choose_among(id, &mut trigger.plans.clone(), slots, tried, host_chooses),
-        }
+        let index =
+            trigger.index.as_ref().filter(|index| self.narrow(index, slots, &mut shortlist));
+        // No plan can have reached a later lap's share with fewer entries than this.
+        let laps = (1 + tried.entries.len() / self.library.limits.tries as usize).min(limits::LAPS);
+        (1..=laps).find_map(|lap| {
+            let tried = Tried { lap, ..tried };
+            match index {
+                Some(index) => self.choose_among(
+                    id,
+                    &mut merged(&shortlist, &index.others),
+                    slots,
+                    tried,
+                    host_chooses,
+                ),
+                None => {
+                    self.choose_among(id, &mut trigger.plans.clone(), slots, tried, host_chooses)
+                }
+            }
+        })
     }
 
     /// Lists the indexed plans whose constant is among the facts. Gives up if finding out would
@@ -117,7 +143,7 @@ impl<'s> Solver<'s> {
         trigger: TriggerId,
         plans: Plans<'_>,
         slots: &mut [Val],
-        mut tried: &[Val],
+        mut tried: Tried<'_>,
         host_chooses: bool,
     ) -> Option<PlanId> {
         if host_chooses || self.program.trigger(trigger).has_utilities {
@@ -132,14 +158,19 @@ impl<'s> Solver<'s> {
         &mut self,
         id: PlanId,
         slots: &mut [Val],
-        tried: &mut &[Val],
+        tried: &mut Tried<'_>,
         mut visit: impl FnMut(&mut Self, &mut [Val]) -> Solved,
     ) -> bool {
         let plan = self.program.plan(id);
         *self.search_left -= 1;
-        *tried = &tried[tried_position(self.program, tried, id)..];
-        let own = tried.chunks(1 + plan.identity.len()).take_while(|entry| entry[0].as_tag() == id);
-        if own.clone().count() >= self.library.limits.tries as usize {
+        tried.entries = &tried.entries[tried_position(self.program, tried.entries, id)..];
+        let own = tried
+            .entries
+            .chunks(1 + plan.identity.len())
+            .take_while(|entry| entry[0].as_tag() == id);
+        let (count, in_a_row) = (own.clone().count(), self.library.limits.tries as usize);
+        let has_had_its_run = id == tried.last && count > 0 && count % in_a_row == 0;
+        if has_had_its_run || count >= tried.lap * in_a_row || tried.lap > 1 && count < in_a_row {
             return false;
         }
         let mut if_untried = |solver: &mut Self, slots: &mut [Val]| {
@@ -160,7 +191,7 @@ impl<'s> Solver<'s> {
         trigger: TriggerId,
         plans: Plans<'_>,
         slots: &mut [Val],
-        tried: &[Val],
+        tried: Tried<'_>,
         host_chooses: bool,
     ) -> Option<PlanId> {
         let program = self.program;
@@ -211,7 +242,7 @@ impl<'s> Solver<'s> {
         into: &mut Gathered,
         plans: Plans<'_>,
         slots: &mut [Val],
-        mut tried: &[Val],
+        mut tried: Tried<'_>,
         keep_all: bool,
     ) {
         let program = self.program;

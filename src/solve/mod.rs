@@ -13,7 +13,7 @@ use crate::program::{PlanId, Program};
 use crate::source::Span;
 use crate::store::{Beliefs, Heap, RowSet, Val, Values, ValuesMut};
 use crate::{Exceeded, Host, limits};
-pub use instances::tried_position;
+pub use instances::{Tried, tried_position};
 
 /// Solving could not go on. The reason is in the [`Workspace`], which keeps results one word wide.
 #[derive(Debug)]

@@ -78,6 +78,10 @@ fn sizes_in_source_are_limited() {
         refusal(&numbered(65, &|n| format!("ACTION A{n} NEEDS r{n}\n")))
             .contains("at most 64 resources")
     );
+    assert!(
+        refusal(&format!("RULE Wide IF Go{}", numbered(1025, &|n| format!(" AND A $V{n}"))))
+            .contains("at most 1024 variables")
+    );
     assert!(refusal(&" ".repeat((16 << 20) + 1)).contains("larger than 16 MiB"));
     let endless =
         Library::builder().file("a").reader(|_| Ok(b"INCLUDE \"deeper/a\"".to_vec())).build();
