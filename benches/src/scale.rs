@@ -83,7 +83,7 @@ pub fn compiling() -> Outcome {
         let source = errands(plans);
         let lines = source.lines().count();
         contender(format!("{lines} lines"), lines, move || {
-            Ok(drop(Library::compile("errands.plan", &source, &["Report"])?))
+            Ok(Library::compile("errands.plan", &source, &["Report"]).map(drop)?)
         })
     };
     race("compile: one line", Clock::Processor, [20, 2_000, 20_000].map(of_size).into())
