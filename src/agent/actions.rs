@@ -63,16 +63,14 @@ impl Mind {
 
     fn note_action_end(&mut self, program: &Program, id: Id, end: ActionEnd) {
         let Some(action) = self.current_action(program, id) else { return };
-        let (needs, ended) = (
-            action.callee.needs,
-            self.flags.contains(Flags::TRACING).then(|| (action.id, action.to_fact())),
-        );
+        let needs = action.callee.needs;
+        if self.flags.contains(Flags::TRACING) {
+            let event = EventKind::ActionEnded { id: action.id, action: action.to_fact(), end };
+            self.trace(Some(id), |_| event);
+        }
         if needs != 0 {
             self.extras().holders.retain(|&(holder, _)| holder != id);
             self.note_change(watch::RESOURCE);
-        }
-        if let Some((action_id, action)) = ended {
-            self.trace(Some(id), |_| EventKind::ActionEnded { id: action_id, action, end });
         }
     }
 

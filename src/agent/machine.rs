@@ -5,7 +5,6 @@ use super::mind::{Flags, Mind, Pending};
 use crate::library::Shared;
 use crate::program::{DONE, Op, Pc, PlanId, Program, Step, TriggerId, watch};
 use crate::solve::{Progress, Solver};
-
 use crate::store::Val;
 use crate::{EventKind, Exceeded, Host, PlanEnd, Status};
 

@@ -24,7 +24,6 @@ use rand::SeedableRng;
 use smol_str::SmolStr;
 
 use crate::handle::{AsFact, Form};
-
 use crate::store::{Content, Intern, Key};
 use crate::syntax::parse_template;
 use crate::{ActionId, Error, Fact, Host, Library, Message, Outcome, PlanEnd};

@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::intention::{Id, Notes, Root, State};
 use super::machine::Machine;
-
 use crate::program::{Join, Op, Subgoal};
 use crate::solve::Stuck;
 use crate::store::{Row, Val};

@@ -11,7 +11,6 @@ use crate::program::{Dispatch, Op, Program, trigger_id};
 use crate::solve::{Reason, Stuck, Trouble};
 use crate::store::{Args, Content, Intern, Row, Val, Values};
 use crate::syntax::Template;
-
 use crate::value::Arguments;
 use crate::{Error, EventKind, Exceeded, Fact, Message, MessageKind, Value};
 

@@ -9,7 +9,6 @@ use super::intention::{Frame, Id, Notes, Root, State};
 use super::machine::Machine;
 use super::mind::Pending;
 use crate::program::{Op, PlanId, Watch, watch};
-
 use crate::solve::Tried;
 use crate::store::Val;
 use crate::{EventKind, PlanEnd};

@@ -4,7 +4,6 @@ use super::intention::{Id, More, Notes, Root, State};
 use super::machine::Machine;
 use super::mind::Flags;
 use crate::program::{DONE, Ending, FAIL, Op, PlanId, Subgoal, TriggerId};
-
 use crate::solve::Stuck;
 use crate::store::{Args, Val};
 use crate::{EventKind, Exceeded, PlanEnd};

@@ -4,7 +4,6 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::{Checked, Vocabulary, walk_declarations};
-
 use crate::diagnostic::Problem;
 use crate::source::Span;
 use crate::syntax::tree::*;

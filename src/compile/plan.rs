@@ -10,7 +10,6 @@ use super::scope::Scope;
 use crate::check::{Checked, signature};
 use crate::diagnostic::Problem;
 use crate::program::*;
-
 use crate::syntax::tree::{self, ClauseKind, Declared, Literal};
 
 impl Compiler<'_> {

@@ -50,8 +50,7 @@ pub struct Gathered {
 
 impl<'s> Solver<'s> {
     /// Leaves the chosen instance's variables in `slots`. A plan whose context gets stuck is
-    /// blamed, and does not apply.
-    /// `last` is the plan that the goal ran last.
+    /// blamed, and does not apply. `last` is the plan that the goal ran last.
     #[inline(always)]
     pub fn choose(
         &mut self,
@@ -120,15 +119,9 @@ impl<'s> Solver<'s> {
         *self.search_left = allowed;
         let mut note = |solver: &mut Self, slots: &mut [Val]| {
             let plans = index.plans.get(&slots[index.slot as usize]).map_or(&[][..], Vec::as_slice);
-            shortlist.extend(
-                plans
-                    .first()
-                    .is_some_and(|first| !shortlist.contains(first))
-                    .then_some(plans)
-                    .into_iter()
-                    .flatten()
-                    .copied(),
-            );
+            if plans.first().is_some_and(|first| !shortlist.contains(first)) {
+                shortlist.extend_from_slice(plans);
+            }
             solver.spend(shortlist.len() / 16).map(|()| false)
         };
         let is_complete = self.solve_rest(&index.probe, slots, &mut Some(&mut note)).is_ok();
