@@ -53,7 +53,7 @@ pub enum Error {
     #[error("{0}")]
     Unanswered(String),
     /// The agent has been removed, or belongs to another world.
-    #[error("this agent is not in the world")]
+    #[error("the world has no such agent")]
     NoSuchAgent,
     /// The world of a [`Remote`](crate::Remote) has been dropped.
     #[cfg(feature = "world")]

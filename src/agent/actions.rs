@@ -112,10 +112,11 @@ impl Mind {
             .all(|&(holder, held)| held & needs == 0 || self[holder].priority < self[id].priority)
     }
 
-    /// The intention, its step and the action's arguments.
+    /// The intention, its step and the action's arguments. Branches count as the one they serve.
     fn visit_of(&mut self, id: Id, args: &[Operand]) -> Row {
+        let age = self[self.outermost(id)].age;
         let intention = &mut self[id];
-        let place = [intention.age as u32, intention.frame.pc].map(Val::tag);
+        let place = [age as u32, intention.frame.pc].map(Val::tag);
         let slots = intention.locals();
         place.into_iter().chain(args.iter().map(|arg| arg.get(slots))).collect()
     }

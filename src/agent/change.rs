@@ -224,7 +224,7 @@ impl Mind {
                 && self[id].slots.starts_with(row)
         };
         // A plan mostly removes its own goal, which is found without a search.
-        let own = std::iter::successors(cause.intention, |&id| self[id].parent()).last();
+        let own = cause.intention.map(|id| self.outermost(id));
         let search = || match self.extras.as_ref().and_then(|extras| extras.crowd.as_ref()) {
             Some(crowd) => crowd.pursuing(trigger, row).find(pursues_it),
             None => self.ids().find(pursues_it),

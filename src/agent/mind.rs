@@ -182,6 +182,11 @@ impl Mind {
         self.in_use.iter().copied().map(u64::from).sum()
     }
 
+    /// The intention that a branch serves in the end, or else `id` itself.
+    pub fn outermost(&self, id: Id) -> Id {
+        std::iter::successors(Some(id), |&id| self[id].parent()).last().unwrap_or(id)
+    }
+
     pub fn ids(&self) -> std::ops::Range<Id> {
         0..self.intentions.len() as Id
     }

@@ -11,6 +11,7 @@ use crate::syntax::tree::*;
 pub struct Labels<'a> {
     plan: &'a Plan,
     steps: HashMap<&'a str, usize>,
+    in_order: Vec<&'a str>,
     /// Labelled steps that nothing names: the likely targets of a bad jump.
     orphans: BTreeSet<usize>,
     problems: &'a mut Vec<Problem>,
@@ -43,7 +44,9 @@ impl<'a> Labels<'a> {
         for label in jumps.chain(blocks(plan).map(|(_, label)| label)) {
             steps.get(label.text.as_str()).map(|at| orphans.remove(at));
         }
-        Labels { plan, steps, orphans, problems }
+        let in_order =
+            plan.steps.iter().filter_map(|step| Some(step.label.as_ref()?.text.as_str())).collect();
+        Labels { plan, steps, in_order, orphans, problems }
     }
 
     pub fn handlers(&mut self) -> [Option<usize>; 3] {
@@ -82,8 +85,7 @@ impl<'a> Labels<'a> {
         }
         let message = format!("plan `{}` has no step [{}]", self.plan.name.text, label.text);
         let problem = Problem::error(label.span, message).label("this jump has nowhere to land");
-        let labels =
-            self.plan.steps.iter().filter_map(|step| Some(step.label.as_ref()?.text.as_str()));
+        let labels = self.in_order.iter().copied();
         let is_word = !label.text.bytes().all(|b| b.is_ascii_digit());
         let respelled = closest(&label.text, ["done", "fail"].into_iter().chain(labels));
         let respelled = respelled.filter(|_| is_word);

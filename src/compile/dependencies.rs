@@ -14,12 +14,12 @@ pub struct Dependencies<'a> {
     vocabulary: &'a Vocabulary<'a>,
     bits: HashMap<Signature, Watch>,
     of_rules: HashMap<Signature, Watch>,
-    /// For each rule, one bit for each argument that carries a reading.
+    /// For each rule, one bit for each argument that every clause fills with a reading.
     rule_readings: HashMap<Signature, u32>,
 }
 
 /// The variables bound so far, and those among them that are readings.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Readings {
     pub bound: HashSet<SmolStr>,
     pub readings: HashSet<SmolStr>,
@@ -42,6 +42,7 @@ impl<'a> Dependencies<'a> {
                 all | in_head | found.of_condition(body)
             });
             found.of_rules.extend(group.iter().map(|rule| (rule.clone(), watched)));
+            found.rule_readings.extend(group.iter().map(|rule| (rule.clone(), u32::MAX)));
             while clauses().filter(|(head, body)| found.learn_readings(head, body)).count() > 0 {}
         }
         found
@@ -89,14 +90,14 @@ impl<'a> Dependencies<'a> {
         }
     }
 
-    /// Says whether this clause shows more of its rule's arguments to be readings.
+    /// Says whether this clause shows more of its rule's arguments not to be readings.
     fn learn_readings(&mut self, head: &Literal, body: &Condition) -> bool {
         let mut found = Readings::default();
         self.find_readings(body, &mut found);
         let columns = head.args.iter().enumerate().filter(|(_, arg)| self.varies(arg, &found));
         let columns = columns.fold(0, |all, (column, _)| all | 1 << column);
         let known = self.rule_readings.entry(signature(head)).or_default();
-        std::mem::replace(known, *known | columns) & columns != columns
+        std::mem::replace(known, *known & columns) & !columns != 0
     }
 
     /// A reading is the value of a single-valued fact, or is worked out from something that
@@ -120,11 +121,17 @@ impl<'a> Dependencies<'a> {
                 parts.iter().for_each(|part| self.find_readings(part, found))
             }
             ConditionKind::Any(parts) => {
-                let before = found.bound.clone();
-                for part in parts {
-                    self.find_readings(part, found);
-                    found.bound.clone_from(&before);
-                }
+                // What any branch can match in several ways tells instances apart.
+                let in_branch = |part| {
+                    let mut branch = found.clone();
+                    self.find_readings(part, &mut branch);
+                    branch.readings
+                };
+                found.readings = parts
+                    .iter()
+                    .map(in_branch)
+                    .reduce(|all, next| &all & &next)
+                    .unwrap_or_default();
                 found.bound.extend(bound_by(condition));
             }
             ConditionKind::Pick(_, _, among) => self.find_readings(among, found),

@@ -1,14 +1,18 @@
 //! Rules, each compiled once for every set of arguments that it is called with.
 
+use foldhash::HashSet;
+use smol_str::SmolStr;
+
 use super::Compiler;
 use super::condition::either;
 use super::expression::Place;
 use super::scope::Scope;
+use crate::check::bound_by;
 use crate::diagnostic::{Problem, Severity};
 use crate::program::*;
 use crate::source::Span;
 use crate::store::RelationId;
-use crate::syntax::tree::{self, Condition, Literal};
+use crate::syntax::tree::{self, Condition, ConditionKind, Literal};
 use crate::syntax::walk::Node;
 
 /// A rule that has been called, and has its id but not yet its tests.
@@ -81,7 +85,7 @@ impl Compiler<'_> {
                 |(head, body)| {
                     self.scope = Scope::with_arguments(width as u32);
                     self.scope.stratum = self.strata.group_of.get(&signature).copied();
-                    let tests = self.clause(head, body, given);
+                    let tests = self.clause(head, body, given, call.is_some());
                     slots = self.scope.slots_needed.max(slots);
                     tests
                 },
@@ -99,15 +103,42 @@ impl Compiler<'_> {
         built
     }
 
-    fn clause(&mut self, head: &Literal, body: &Condition, given: u32) -> Vec<Test> {
+    fn clause(
+        &mut self,
+        head: &Literal,
+        body: &Condition,
+        given: u32,
+        is_called: bool,
+    ) -> Vec<Test> {
         let column_value = |column: usize| Expr::Operand(Operand::slot(column as Slot));
         let is_given = |column: usize| given >> column & 1 != 0;
-        // A calculation in the head may need what the body binds.
+        let mut picked = HashSet::default();
+        find_picked(body, &mut HashSet::default(), &mut picked);
+        let is_picked = |arg: &tree::Expr| {
+            mentions(arg, |node| node.variable().is_some_and(|name| picked.contains(&name.text)))
+        };
+        let from_picks: Vec<_> =
+            head.args.iter().enumerate().filter(|(_, arg)| is_picked(arg)).collect();
+        if let Some((_, arg)) = from_picks
+            .iter()
+            .find(|&&(column, _)| is_given(column) && is_called && from_picks.len() > 1)
+        {
+            let problem = Problem::error(
+                arg.span,
+                "this is given, and could either narrow the pick or be tested against it",
+            );
+            self.problems.push(
+                problem.help("to pick for each of its values, bind it in the rule before the pick"),
+            );
+        }
+        // A calculation may need what the body binds. A pick must see all its matches, whatever is given.
+        let waits_for_body =
+            |arg| mentions(arg, |node| matches!(node, Node::Operand(_))) || is_picked(arg);
         let (before, after): (Vec<_>, Vec<_>) = head
             .args
             .iter()
             .enumerate()
-            .partition(|&(column, arg)| is_given(column) && !calculates(arg));
+            .partition(|&(column, arg)| is_given(column) && !waits_for_body(arg));
         let mut tests = Vec::new();
         for (column, arg) in before {
             tests.extend(self.argument(column, arg));
@@ -136,8 +167,23 @@ impl Compiler<'_> {
     }
 }
 
-fn calculates(arg: &tree::Expr) -> bool {
-    let mut calculates = false;
-    arg.walk(false, false, &mut |node, _| calculates |= matches!(node, Node::Operand(_)));
-    calculates
+fn mentions(arg: &tree::Expr, is_sought: impl Fn(Node<'_>) -> bool) -> bool {
+    let mut found = false;
+    arg.walk(false, false, &mut |node, _| found |= is_sought(node));
+    found
+}
+
+/// Gathers the variables that get their first value from `LOWEST` or `HIGHEST`.
+fn find_picked(condition: &Condition, bound: &mut HashSet<SmolStr>, picked: &mut HashSet<SmolStr>) {
+    match &condition.kind {
+        ConditionKind::All(parts) => {
+            return parts.iter().for_each(|part| find_picked(part, bound, picked));
+        }
+        ConditionKind::Any(parts) => {
+            parts.iter().for_each(|part| find_picked(part, &mut bound.clone(), picked))
+        }
+        ConditionKind::Pick(..) => picked.extend(bound_by(condition).difference(bound).cloned()),
+        _ => {}
+    }
+    bound.extend(bound_by(condition));
 }

@@ -155,7 +155,13 @@ impl Preparation<'_, '_> {
                     .parent()
                     .unwrap_or(Path::new(""))
                     .join(file.get_ref().replace('\\', "/"));
-                builder = builder.file(path);
+                match (self.read)(&path) {
+                    Ok(_) => builder = builder.file(path),
+                    Err(error) => self.problems.push(Problem::error(
+                        self.span(file),
+                        format!("cannot read `{}`: {error}", path.display()),
+                    )),
+                }
             }
             if let Some(source) = &cast.source {
                 builder = match self.verbatim(source) {
