@@ -367,6 +367,16 @@ pub enum Expr {
     Computed(Box<Computed>),
 }
 
+impl Expr {
+    pub fn as_operand(&self) -> Option<Operand> {
+        if let Expr::Operand(operand) = self { Some(*operand) } else { None }
+    }
+
+    pub fn as_constant(&self) -> Option<Val> {
+        self.as_operand()?.as_constant()
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Computed {
     pub kind: Computation,

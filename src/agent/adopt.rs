@@ -53,7 +53,7 @@ impl Machine<'_> {
     fn note_crowding(&mut self, plan: PlanId, limit: crate::Exceeded) {
         let tick = Some(self.mind.tick);
         if std::mem::replace(&mut self.mind.extras().crowded_in_tick, tick) != tick {
-            self.blame_plan(plan, limit);
+            self.blame_for_limit(plan, limit);
         }
     }
 
@@ -204,12 +204,7 @@ impl Machine<'_> {
             return false;
         };
         self.query(id, keeps).unwrap_or_else(|stuck| {
-            self.mind.reasoning.blame(
-                stuck,
-                trigger.plans.start,
-                self.program.plan(trigger.plans.start).span,
-            );
-            self.report_troubles(Some(id));
+            self.blame_plan(stuck, trigger.plans.start, Some(id));
             false
         })
     }

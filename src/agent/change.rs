@@ -190,11 +190,12 @@ impl Mind {
         cause: Cause,
     ) -> Result<(), Exceeded> {
         let relation = library.program.relation(id);
-        let mut rows = rows.chunks(relation.shape.width as usize);
+        let rows = rows.chunks(relation.shape.width as usize);
         if relation.starts_plans[1] {
             self.room_for_events(library, rows.len())?;
         }
-        rows.try_for_each(|row| self.remove(library, id, row, cause))
+        rows.for_each(|row| self.take_out(library, relation, row, cause));
+        Ok(())
     }
 
     #[inline(always)]

@@ -193,15 +193,13 @@ impl Filing<'_> {
     }
 
     fn tests(&mut self, tests: &[Test], frame: Frame) -> Option<()> {
-        let operand =
-            |expr: &Expr| if let Expr::Operand(operand) = expr { Some(*operand) } else { None };
         for test in tests {
             match test {
                 Test::Stored(lookup) | Test::Find(lookup) => {
                     let (bit, mut fixed) = (self.program.relation(lookup.shape.id).watch, None);
                     for expr in &lookup.key {
                         // A variable tells intentions apart, and a constant does not.
-                        let given = Some(operand(expr)?)
+                        let given = Some(expr.as_operand()?)
                             .filter(|given| !self.bound.contains(&given.parts().0));
                         fixed =
                             given.filter(|given| given.as_constant().is_none()).or(fixed).or(given);
@@ -213,9 +211,11 @@ impl Filing<'_> {
                     lookup.rest.iter().try_for_each(|(_, pattern)| self.pattern(pattern))?;
                 }
                 Test::Match(value, pattern) => {
-                    operand(value).and_then(|_| self.pattern(pattern))?
+                    value.as_operand().and_then(|_| self.pattern(pattern))?
                 }
-                Test::Compare(left, _, right, _) => _ = operand(left).and(operand(right))?,
+                Test::Compare(left, _, right, _) => {
+                    _ = left.as_operand().and(right.as_operand())?
+                }
                 Test::Not(inner) => self.tests(inner, frame)?,
                 Test::Either(_) | Test::Skip(_) => {}
                 Test::Derive { .. } | Test::Predicate(..) | Test::Pick(..) => return None,

@@ -17,10 +17,15 @@ impl Machine<'_> {
     }
 
     #[cold]
-    pub fn blame_plan(&mut self, plan: PlanId, limit: Exceeded) {
-        let stuck = self.exceeded(limit);
+    pub fn blame_plan(&mut self, stuck: Stuck, plan: PlanId, by: Option<Id>) {
         self.mind.reasoning.blame(stuck, plan, self.program.plan(plan).span);
-        self.report_troubles(None);
+        self.report_troubles(by);
+    }
+
+    #[cold]
+    pub fn blame_for_limit(&mut self, plan: PlanId, limit: Exceeded) {
+        let stuck = self.exceeded(limit);
+        self.blame_plan(stuck, plan, None);
     }
 
     #[cold]

@@ -98,7 +98,7 @@ impl<'a> Machine<'a> {
                 let has_more = !self.mind.pending.is_empty() || self.mind.others_are_ready();
                 is_cut_short = has_more;
                 if has_more && self.steps_left == 0 && !is_capped_by_host {
-                    self.blame_plan(
+                    self.blame_for_limit(
                         self.last_plan,
                         Exceeded::Steps(self.library.limits.agent_steps),
                     );

@@ -35,9 +35,8 @@ bitflags::bitflags! {
         const INSTANT_ACTIONS = 8;
         const MANY_READY = 16;
         const TRACING = 32;
-/// The last tick ran out of steps, and the intentions are still on their budgets from before.
-const CUT_SHORT = 64;
-
+        /// The last tick ran out of steps, and the intentions are still on their earlier budgets.
+        const CUT_SHORT = 64;
     }
 }
 
@@ -120,7 +119,6 @@ impl Default for Mind {
             reasoning: Reasoning::default(),
             extras: None,
             serial: 0,
-
             tick: 0,
             changed: 0,
             only_ready: NO_ID,
@@ -182,9 +180,13 @@ impl Mind {
         self.in_use.iter().copied().map(u64::from).sum()
     }
 
-    /// The intention that a branch serves in the end, or else `id` itself.
+    /// An intention, and then each that it is a branch of.
+    pub fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(Some(id), |&id| self[id].parent())
+    }
+
     pub fn outermost(&self, id: Id) -> Id {
-        std::iter::successors(Some(id), |&id| self[id].parent()).last().unwrap_or(id)
+        self.lineage(id).last().unwrap_or(id)
     }
 
     pub fn ids(&self) -> std::ops::Range<Id> {

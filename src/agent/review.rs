@@ -92,8 +92,7 @@ impl Machine<'_> {
         if !self.mind[id].notes.contains(Notes::STALE) || !self.is_spending_time(id) {
             return;
         }
-        let forks: SmallVec<[Id; 4]> =
-            std::iter::successors(Some(id), |&id| self.mind[id].parent()).collect();
+        let forks: SmallVec<[Id; 4]> = self.mind.lineage(id).collect();
         for &owner in forks.iter().rev() {
             if !self.mind[owner].notes.contains(Notes::STALE) {
                 continue;
@@ -161,8 +160,7 @@ impl Machine<'_> {
         let (mut solver, intention) = self.solver(id);
         solver.holds(&plan.guards, &mut intention.slots[frame.base as usize..]).unwrap_or_else(
             |stuck| {
-                self.mind.reasoning.blame(stuck, frame.plan, plan.span);
-                self.report_troubles(Some(id));
+                self.blame_plan(stuck, frame.plan, Some(id));
                 false
             },
         )

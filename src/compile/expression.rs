@@ -206,7 +206,7 @@ impl Compiler<'_> {
         }
         let mut parts = vec![self.constant(&word, name.span)];
         parts.extend(self.values(args, place));
-        let Some(fixed) = parts.iter().map(constant_of).collect::<Option<Row>>() else {
+        let Some(fixed) = parts.iter().map(Expr::as_constant).collect::<Option<Row>>() else {
             return computed(Computation::Term(parts.into()), expr.span);
         };
         match (&self.program.symbols).intern(Content::Term(&fixed)) {
@@ -269,12 +269,5 @@ impl Compiler<'_> {
             bound.filter(|other| name.len() > 2 || other.eq_ignore_ascii_case(name)),
             help,
         )
-    }
-}
-
-pub fn constant_of(expr: &Expr) -> Option<Val> {
-    match expr {
-        Expr::Operand(operand) => operand.as_constant(),
-        _ => None,
     }
 }

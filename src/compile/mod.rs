@@ -97,7 +97,7 @@ impl Compiler<'_> {
         for declaration in self.vocabulary.declarations {
             let Declared::Initially(fact) = &declaration.kind else { continue };
             let relation = self.relation_of(fact).id;
-            match self.row(&fact.args).iter().map(expression::constant_of).collect() {
+            match self.row(&fact.args).iter().map(Expr::as_constant).collect() {
                 Some(row) => self.program.first_facts.push((relation, row)),
                 None => self.problems.push(
                     Problem::error(fact.span, "INITIALLY takes only plain values")

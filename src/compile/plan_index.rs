@@ -4,7 +4,6 @@
 use foldhash::HashMap;
 
 use super::Compiler;
-use super::expression::constant_of;
 use crate::program::*;
 use crate::store::Val;
 
@@ -82,7 +81,7 @@ fn join_families(id: PlanId, plan: &Plan, families: &mut HashMap<Vec<Part>, Fami
             if matches!(test, Test::Not(_) | Test::Compare(..)) { continue } else { return }
         };
         for (hole, constant) in
-            given.iter().enumerate().filter_map(|(hole, value)| Some((hole, constant_of(value)?)))
+            given.iter().enumerate().filter_map(|(hole, value)| Some((hole, value.as_constant()?)))
         {
             let mut shared = [&before[..], &parts].concat();
             shared[before.len() + 1 + hole] = Part::Hole;
@@ -97,9 +96,7 @@ fn join_families(id: PlanId, plan: &Plan, families: &mut HashMap<Vec<Part>, Fami
 
 /// What is tested, then each value that it is tested with, then what it binds; and those values.
 fn describe(test: &Test) -> Option<(Vec<Part>, &[Expr])> {
-    let operand = |value: &Expr| {
-        if let Expr::Operand(operand) = value { Some(Part::Operand(*operand)) } else { None }
-    };
+    let operand = |value: &Expr| value.as_operand().map(Part::Operand);
     let binding = |(column, pattern): &(usize, Pattern)| {
         if let Pattern::Bind(slot) = pattern { Some(Part::Binds(*column, *slot)) } else { None }
     };

@@ -236,9 +236,7 @@ fn query(tests: Vec<Test>) -> Op {
         all => (all, false),
     };
     if let [Test::Stored(Lookup { shape, key, .. })] = inner {
-        let operand =
-            |value: &Expr| if let Expr::Operand(operand) = value { Some(*operand) } else { None };
-        let operands: Vec<_> = key.iter().filter_map(operand).collect();
+        let operands: Vec<_> = key.iter().filter_map(Expr::as_operand).collect();
         if operands.len() == shape.width as usize {
             return Op::Holds(KnownFact {
                 shape: *shape,

@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use super::file::{self, Answer, Cast, Text, Written};
 use super::{Member, Scenario, Timed};
 use crate::diagnostic::{Diagnostics, Problem, Severity, closest};
-use crate::load::decode;
+use crate::load::{decode, normalise};
 use crate::source::{Sources, Span};
 use crate::{Agent, Error, Fact, Library, Value};
 
@@ -137,8 +137,8 @@ impl Preparation<'_, '_> {
     }
 
     fn library(&mut self, written: &Written, own: &Cast) -> Option<Library> {
+        let (casts, mut already_read) = ([&written.common, own], HashMap::default());
         let mut builder = Library::builder().any_host_names().limits(written.limits.clone());
-        let casts = [&written.common, own];
         if casts.iter().all(|cast| cast.plans.is_empty() && cast.source.is_none())
             && written.agents.is_empty()
             && self.problems.is_empty()
@@ -156,7 +156,10 @@ impl Preparation<'_, '_> {
                     .unwrap_or(Path::new(""))
                     .join(file.get_ref().replace('\\', "/"));
                 match (self.read)(&path) {
-                    Ok(_) => builder = builder.file(path),
+                    Ok(bytes) => {
+                        already_read.insert(normalise(&path), bytes);
+                        builder = builder.file(path);
+                    }
                     Err(error) => self.problems.push(Problem::error(
                         self.span(file),
                         format!("cannot read `{}`: {error}", path.display()),
@@ -171,7 +174,9 @@ impl Preparation<'_, '_> {
                 };
             }
         }
-        let built = builder.reader(&mut self.read).build();
+        let built = builder
+            .reader(|path| already_read.remove(path).map_or_else(|| (self.read)(path), Ok))
+            .build();
         self.from_plans.merge(built.as_ref().map_or_else(|errors| errors, Library::warnings));
         let library = built.ok()?;
         self.look_for_slips(&written.level, &library);

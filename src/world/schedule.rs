@@ -57,9 +57,8 @@ impl<B: Send> World<B> {
         TickReport { turns, deferred, refused }
     }
 
-    /// As [`tick_with`](World::tick_with), but every agent has a turn, even an idle one, as far as the
-    /// [`FrameLimit`] allows. Sensing
-    /// and thinking then share one pass over the agents, on all cores.
+    /// As [`tick_with`](World::tick_with), but every agent has a turn, even an idle one, as far as
+    /// the [`FrameLimit`] allows. Sensing and thinking then share one pass, on all cores.
     pub fn tick_all_with(&mut self, turn: impl Fn(Turn<'_, B>) + Sync) -> TickReport {
         self.awake.clear();
         for (number, shard) in (0..).zip(&mut self.shards) {
