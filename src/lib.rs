@@ -16,11 +16,17 @@
 //! ```
 
 mod agent;
+#[cfg(feature = "arena")]
+pub mod arena;
 mod builtin;
 mod check;
 mod choice;
 mod compile;
 mod diagnostic;
+#[cfg(any(feature = "tom", feature = "observer", feature = "emotion"))]
+mod document;
+#[cfg(feature = "emotion")]
+pub mod emotion;
 mod error;
 mod handle;
 mod host;
@@ -28,6 +34,8 @@ mod library;
 mod limits;
 mod load;
 mod message;
+#[cfg(feature = "observer")]
+pub mod observer;
 mod program;
 #[cfg(feature = "scenario")]
 mod scenario;
@@ -35,6 +43,8 @@ mod solve;
 mod source;
 mod store;
 mod syntax;
+#[cfg(feature = "tom")]
+pub mod tom;
 mod trace;
 mod value;
 #[cfg(feature = "world")]

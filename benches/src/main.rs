@@ -1,7 +1,9 @@
 //! `make bench`, or `make bench ONLY="npc ring"` for some of it.
 
+mod emotion;
 mod interfaces;
 mod npc;
+mod observer;
 mod reasoning;
 mod rivals;
 mod scale;
@@ -19,7 +21,7 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Benchmark = (&'static str, fn() -> Outcome);
 
-const BENCHMARKS: [Benchmark; 9] = [
+const BENCHMARKS: [Benchmark; 11] = [
     ("npc", npc::against_rivals),
     ("threads", npc::on_threads),
     ("interfaces", interfaces::compare),
@@ -29,6 +31,8 @@ const BENCHMARKS: [Benchmark; 9] = [
     ("scale", scale::untouched_plans_and_facts),
     ("memory", scale::changing_values),
     ("compile", scale::compiling),
+    ("observer", observer::compare),
+    ("emotion", emotion::compare),
 ];
 
 fn main() -> Outcome {

@@ -1,9 +1,13 @@
 //! The `mentalis` command.
 
+mod arena;
 mod check;
+mod emotion;
 mod narrate;
+mod observe;
 mod run;
 mod test;
+mod tom;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -42,6 +46,10 @@ enum Command {
         #[arg(required = true, value_name = "SCENARIO")]
         files: Vec<PathBuf>,
     },
+    Tom(tom::Arguments),
+    Observe(observe::Arguments),
+    Emotion(emotion::Arguments),
+    Arena(arena::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -50,6 +58,10 @@ fn main() -> ExitCode {
         Some(Command::Check(arguments)) => check::check(&arguments, &mut out),
         Some(Command::Run(arguments)) => run::run(&arguments, &mut out),
         Some(Command::Test { files }) => test::test(&files, &mut out),
+        Some(Command::Tom(arguments)) => tom::run(&arguments, &mut out),
+        Some(Command::Observe(arguments)) => observe::run(&arguments, &mut out),
+        Some(Command::Emotion(arguments)) => emotion::run(&arguments, &mut out),
+        Some(Command::Arena(arguments)) => arena::run(&arguments, &mut out),
         None => run::demonstrate(&mut out),
     };
     match succeeded.and_then(|succeeded| out.flush().map(|()| succeeded)) {

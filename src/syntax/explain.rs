@@ -8,6 +8,18 @@ use crate::limits;
 
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 
+/// A token where something else was expected.
+pub struct Slip<'a> {
+    pub expected: &'a str,
+    pub line: &'a str,
+    /// From the token to the end of the line.
+    pub rest: &'a str,
+    pub token: &'a str,
+}
+
+/// Adds the help that one kind of file has for a slip.
+pub type Advice = fn(Problem, Slip) -> Problem;
+
 pub fn explain<'a>(reader: &Reader<'a>, line: &str, stuck: Stuck<'a>) -> Problem {
     let rest = stuck.rest.trim_start();
     let first = rest.chars().next().map_or(0, char::len_utf8);
@@ -39,7 +51,11 @@ pub fn explain<'a>(reader: &Reader<'a>, line: &str, stuck: Stuck<'a>) -> Problem
         Why::Expected(what) if token.is_empty() => error(format!("expected {what}")),
         Why::Expected(what) => {
             let shown: String = token.chars().take(40).flat_map(printable).collect();
-            advise(error(format!("expected {what}, found `{shown}`")), what, line, rest, token)
+            let problem = error(format!("expected {what}, found `{shown}`"));
+            match advise_on_text(line, rest, token) {
+                Some(help) => problem.help(help),
+                None => (reader.advice)(problem, Slip { expected: what, line, rest, token }),
+            }
         }
     }
 }
@@ -49,7 +65,20 @@ fn printable(c: char) -> Vec<char> {
     if c.is_ascii_graphic() { vec![c] } else { c.escape_debug().collect() }
 }
 
-fn advise(problem: Problem, expected: &str, line: &str, rest: &str, token: &str) -> Problem {
+/// Habits from other languages and editors, which are the same in every kind of file.
+fn advise_on_text(line: &str, rest: &str, token: &str) -> Option<&'static str> {
+    Some(match token {
+        _ if ["--", "#", "/*"].iter().any(|mark| rest.starts_with(mark)) => {
+            "a comment starts with `//`"
+        }
+        _ if line.contains("\\\"") => "inside a string, write `\"\"` for a quote",
+        "'" => "strings take double quotes",
+        "\0" => "the file may be UTF-16; save it as UTF-8",
+        _ => return None,
+    })
+}
+
+pub fn advise_on_plans(problem: Problem, Slip { expected, line, rest, token }: Slip) -> Problem {
     let has =
         |keyword: &str| line.split_whitespace().any(|word| word.eq_ignore_ascii_case(keyword));
     let starts_line = rest.len() == line.len();
@@ -57,13 +86,9 @@ fn advise(problem: Problem, expected: &str, line: &str, rest: &str, token: &str)
         _ if rest.starts_with("=>") => {
             "a plan has one `=>`, on a line of its own; a new plan starts with `@`"
         }
-        _ if ["--", "#", "/*"].iter().any(|mark| rest.starts_with(mark)) => {
-            "a comment starts with `//`"
-        }
         _ if rest.starts_with("~=") || rest.starts_with("<>") || line.contains("~=") => {
             "\"is not equal to\" is `!=`"
         }
-        _ if line.contains("\\\"") => "inside a string, write `\"\"` for a quote",
         "+" | "-" | "!" | "?" if starts_line => {
             "a plan is `@Name`, then its goal or event such as `SG_Go` or `~Seen`, then `=>` and steps"
         }
@@ -84,11 +109,9 @@ fn advise(problem: Problem, expected: &str, line: &str, rest: &str, token: &str)
         }
         "," => "separate arguments with spaces, and conditions with AND",
         ";" | "." => "each step has a line of its own, and nothing ends it",
-        "'" => "strings take double quotes",
         "!" => "`~` means \"no such fact\", and `!=` compares values",
         "&" | "|" => "join conditions with AND and OR",
         "$" => "a fact starts with its name; a variable can be compared, as in `$H > 5`",
-        "\0" => "the file may be UTF-16; save it as UTF-8",
         _ => return problem,
     };
     problem.help(help)

@@ -59,7 +59,7 @@ fn read(text: &str, wildcards: bool) -> Result<Template, Error> {
 }
 
 /// The value that `expr` spells out, or the span of a part that is not plain.
-fn plain_value(expr: &Expr) -> Result<Value, Span> {
+pub fn plain_value(expr: &Expr) -> Result<Value, Span> {
     Ok(match &expr.kind {
         ExprKind::Number(number) => Value::Number(*number + 0.0),
         ExprKind::Word(word) => Value::Word(word.clone()),

@@ -14,8 +14,7 @@ use crate::source::Span;
 /// Reads the plans in `text`, which stands at `origin`. Broken text still yields a tree.
 pub fn parse_file(text: &str, origin: Span, problems: &mut Vec<Problem>) -> File {
     let (code, comments) = blank_comments(text, origin);
-    let lines: Vec<_> =
-        code.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).collect();
+    let lines = lines_of(&code);
     let mut file = FileReader { reader: Reader::new(&code, origin), code: &code, problems };
     let mut items = Vec::new();
     for chunk in lines.chunk_by(|_, next| !next.starts_with('@')) {
@@ -35,8 +34,19 @@ pub fn parse_file(text: &str, origin: Span, problems: &mut Vec<Problem>) -> File
     File { items, comments }
 }
 
+/// The lines that hold anything, without the space around them.
+pub fn lines_of(code: &str) -> Vec<&str> {
+    code.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).collect()
+}
+
+/// A line and those that continue it, as one slice of `code`.
+pub fn joined<'a>(code: &'a str, lines: &[&'a str]) -> &'a str {
+    let last = lines[lines.len() - 1];
+    &code[code.offset(lines[0])..code.offset(last) + last.len()]
+}
+
 /// Overwrites comments with spaces, which keeps every offset and lets a rule span lines.
-fn blank_comments(text: &str, origin: Span) -> (String, Vec<Span>) {
+pub fn blank_comments(text: &str, origin: Span) -> (String, Vec<Span>) {
     let mut code = String::with_capacity(text.len());
     let mut comments = Vec::new();
     for line in text.split_inclusive(['\r', '\n']) {
@@ -98,10 +108,7 @@ impl<'a> FileReader<'a, '_> {
             // A plan that lacks its `@` line is one mistake, however long it is.
             let stray = !looks_like_declaration(group[0]);
             if !(std::mem::replace(&mut in_stray_text, stray) && stray) {
-                let last = group[group.len() - 1];
-                let text =
-                    &self.code[self.code.offset(group[0])..self.code.offset(last) + last.len()];
-                declarations.extend(self.read(text, Reader::declaration));
+                declarations.extend(self.read(joined(self.code, group), Reader::declaration));
             }
         }
         declarations

@@ -1,13 +1,13 @@
 //! Text to tree. Knows the grammar, and nothing of what names mean.
 
-mod condition;
-mod explain;
-mod expression;
-mod fact;
-mod file;
+pub mod condition;
+pub mod explain;
+pub mod expression;
+pub mod fact;
+pub mod file;
 mod header;
 mod step;
-mod tokens;
+pub mod tokens;
 pub mod tree;
 pub mod walk;
 

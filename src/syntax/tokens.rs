@@ -11,6 +11,7 @@ use nom::multi::{fold_many0, many0_count};
 use nom::{Offset, Parser};
 use smol_str::SmolStr;
 
+use super::explain::{Advice, advise_on_plans};
 use super::tree::Name;
 use crate::limits;
 use crate::source::Span;
@@ -142,6 +143,7 @@ pub struct Reader<'a> {
     attempts: Cell<usize>,
     /// Where `name (value)` was read as a term, though it looks like two arguments.
     pub spaced_terms: RefCell<Vec<Span>>,
+    pub advice: Advice,
 }
 
 impl<'a> Reader<'a> {
@@ -152,6 +154,7 @@ impl<'a> Reader<'a> {
             depth: Cell::new(0),
             attempts: Cell::new(0),
             spaced_terms: RefCell::default(),
+            advice: advise_on_plans,
         }
     }
 

@@ -1,0 +1,3 @@
+pub fn compare() -> crate::Outcome {
+    Err("this benchmark is not built yet".into())
+}

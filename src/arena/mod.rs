@@ -1,0 +1,1 @@
+//! A game in which an NPC hunts a player.

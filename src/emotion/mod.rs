@@ -1,0 +1,1 @@
+//! Trust, mood and emotion.
