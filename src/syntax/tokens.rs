@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_while1};
-use nom::character::complete::{char, digit0, digit1, one_of};
+use nom::character::complete::{char, digit1, one_of};
 use nom::combinator::{opt, recognize, value};
 use nom::error::{ErrorKind, ParseError};
 use nom::multi::{fold_many0, many0_count};
@@ -106,7 +106,7 @@ pub fn number(input: &str) -> Parsed<'_, f64> {
     // Every whole number up to here has an `f64` of its own; beyond it, two ids could become one.
     const EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
     let digits =
-        alt((recognize((digit1, opt((char('.'), digit1)))), recognize((char('.'), digit0))));
+        alt((recognize((digit1, opt((char('.'), digit1)))), recognize((char('.'), digit1))));
     let exponent = (one_of("eE"), opt(one_of("+-")), digit1);
     let (rest, text) = recognize((opt(one_of("+-")), digits, opt(exponent))).parse(input)?;
     let (Ok(number), false) = (text.parse::<f64>(), rest.starts_with(is_word_char)) else {
