@@ -8,6 +8,7 @@ mod reasoning;
 mod rivals;
 mod scale;
 mod timing;
+mod tom;
 #[path = "../../examples/crowd/workload.rs"]
 mod workload;
 
@@ -21,7 +22,7 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Benchmark = (&'static str, fn() -> Outcome);
 
-const BENCHMARKS: [Benchmark; 11] = [
+const BENCHMARKS: [Benchmark; 12] = [
     ("npc", npc::against_rivals),
     ("threads", npc::on_threads),
     ("interfaces", interfaces::compare),
@@ -31,6 +32,7 @@ const BENCHMARKS: [Benchmark; 11] = [
     ("scale", scale::untouched_plans_and_facts),
     ("memory", scale::changing_values),
     ("compile", scale::compiling),
+    ("tom", tom::compare),
     ("observer", observer::compare),
     ("emotion", emotion::compare),
 ];

@@ -1,8 +1,9 @@
 //! `mentalis check`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use mentalis::tom::Theory;
 use mentalis::{Diagnostics, Library, Scenario, Severity};
 
 #[derive(clap::Args)]
@@ -18,19 +19,29 @@ pub struct Arguments {
     json: bool,
 }
 
+/// `None` for a file that is taken to hold plans.
+fn check_by_extension(file: &Path) -> Option<Result<Diagnostics, Diagnostics>> {
+    Some(match file.extension()?.to_ascii_lowercase().to_str()? {
+        "toml" => Scenario::load(file).map(|scenario| scenario.warnings().clone()),
+        "theory" => Theory::load(file).map(|theory| theory.warnings().clone()),
+        _ => return None,
+    })
+}
+
 pub fn check(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
-    let (scenarios, plans): (Vec<_>, Vec<_>) =
-        arguments.files.iter().partition(|file| crate::is_scenario(file));
-    let mut found = Diagnostics::default();
+    let (mut found, mut plans) = (Diagnostics::default(), Vec::new());
+    for file in &arguments.files {
+        match check_by_extension(file) {
+            Some(Ok(diagnostics) | Err(diagnostics)) => found.merge(&diagnostics),
+            None => plans.push(file),
+        }
+    }
     for files in plans.chunks(if arguments.together { usize::MAX } else { 1 }) {
         let built = files
             .iter()
             .fold(Library::builder().any_host_names(), |builder, file| builder.file(file))
             .build();
         found.merge(built.as_ref().map_or_else(|errors| errors, Library::warnings));
-    }
-    for file in scenarios {
-        found.merge(Scenario::load(file).as_ref().map_or_else(|errors| errors, Scenario::warnings));
     }
     let (errors, warnings) = (found.count(Severity::Error), found.count(Severity::Warning));
     if arguments.json {

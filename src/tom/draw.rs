@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::emit::quoted;
-use super::graph::{Graph, Kind};
+use super::graph::{Graph, Kind, name_of};
 use super::signed::Signed;
 use super::{Answer, Literal};
 
@@ -20,7 +20,7 @@ fn colour(kind: Kind) -> &'static str {
 
 pub fn dot(graph: &Graph, answer: Option<&Answer>) -> String {
     let by_state = |literals: Option<&Vec<Literal>>| -> HashMap<usize, bool> {
-        let state = |literal: &Literal| graph.by_name.get(&*literal.state.to_string()).copied();
+        let state = |literal: &Literal| graph.by_name.get(&name_of(&literal.state)).copied();
         literals.into_iter().flatten().filter_map(|l| Some((state(l)?, l.holds))).collect()
     };
     let manipulated = by_state(answer.and_then(|answer| answer.manipulate.as_ref()));

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, ToSmolStr};
 
 use super::formula::{DefaultRule, Formula};
 use super::signed::Signed;
@@ -42,6 +42,13 @@ pub struct State {
     pub name: SmolStr,
     pub kind: Kind,
     pub span: Span,
+}
+
+pub fn name_of(state: &Value) -> SmolStr {
+    match state {
+        Value::Word(word) => word.clone(),
+        term => term.to_smolstr(),
+    }
 }
 
 /// An observation that the NPC can change.

@@ -1,4 +1,4 @@
-//! The limits of a theory. `docs/theory-of-mind.md` says what happens past each.
+//! The limits of a theory. `docs/limits.md` says what happens past each.
 
 /// Mentions of states, once every parameter is filled in.
 pub const PARTS: usize = 2_000_000;

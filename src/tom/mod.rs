@@ -168,3 +168,7 @@ pub enum Error {
     #[error(transparent)]
     Agent(#[from] crate::Error),
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/theory-of-mind.md")]
+struct Manual;

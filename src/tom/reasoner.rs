@@ -1,8 +1,7 @@
 //! Questions to a theory.
 
-use smol_str::ToSmolStr;
-
 use super::extensions::Walk;
+use super::graph::name_of;
 use super::search::{Knowledge, Search};
 use super::signed::Signed;
 use super::solver::StableSets;
@@ -70,8 +69,12 @@ impl Reasoner {
         let graph = &self.theory.model.graph;
         let respelled = || {
             let fact: Fact = text.parse().ok()?;
-            let term = || Value::term(fact.name(), fact.args().iter().cloned()).to_smolstr();
-            graph.by_name.get(&if fact.args().is_empty() { fact.name().into() } else { term() })
+            let term = || Value::term(fact.name(), fact.args().iter().cloned());
+            graph.by_name.get(&if fact.args().is_empty() {
+                fact.name().into()
+            } else {
+                name_of(&term())
+            })
         };
         let found = graph.by_name.get(text).or_else(respelled).copied();
         found.filter(|&state| graph.is_observation(state)).ok_or_else(|| {

@@ -1,13 +1,16 @@
+use mentalis::tom::Theory;
 use mentalis::{Library, Scenario, Severity};
 
 use crate::support::{files, try_library};
 
 #[test]
 fn each_faulty_file_gets_its_report() {
-    for path in [files("tests/diagnostics", "plan"), files("tests/diagnostics", "toml")].concat() {
-        let report = match path.extension().is_some_and(|extension| extension == "toml") {
-            true => Scenario::load(&path).map(|scenario| scenario.warnings().clone()),
-            false => Library::builder()
+    for path in ["plan", "toml", "theory"].iter().flat_map(|kind| files("tests/diagnostics", kind))
+    {
+        let report = match path.extension().unwrap().to_str().unwrap() {
+            "toml" => Scenario::load(&path).map(|scenario| scenario.warnings().clone()),
+            "theory" => Theory::load(&path).map(|theory| theory.warnings().clone()),
+            _ => Library::builder()
                 .file(&path)
                 .any_host_names()
                 .build()

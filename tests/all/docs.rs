@@ -6,7 +6,7 @@ use crate::command_line::mentalis;
 use crate::support::{files, try_library};
 
 /// Each fenced block of the manual, with its language.
-fn blocks() -> Vec<(String, String)> {
+pub fn blocks() -> Vec<(String, String)> {
     let pages = files("docs", "md").into_iter().chain(["README.md".into()]);
     let in_page = |path| {
         let page = std::fs::read_to_string(path).unwrap();

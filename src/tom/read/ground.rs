@@ -1,14 +1,14 @@
 //! Fills in the parameters of statements, and resolves the names of states.
 
 use foldhash::{HashMap, HashSet};
-use smol_str::{SmolStr, ToSmolStr};
+use smol_str::SmolStr;
 
 use super::pattern::*;
 use super::syntax::{Condition, Says, Statement, Test};
 use crate::diagnostic::{Problem, counted};
 use crate::source::Span;
 use crate::syntax::tree::Expr;
-use crate::tom::graph::{Aim, COST_UNIT, Graph, Kind, Lever, State};
+use crate::tom::graph::{Aim, COST_UNIT, Graph, Kind, Lever, State, name_of};
 use crate::tom::limits;
 use crate::tom::signed::Signed;
 
@@ -94,7 +94,7 @@ impl<'a> Grounder<'a> {
 
     fn add_state(&mut self, pattern: &'a Expr, binding: &Binding<'_>, kind: Kind) -> usize {
         let value = fill(pattern, binding).expect("a declared state has no `$_`");
-        let name = value.to_smolstr();
+        let name = name_of(&value);
         let Some(&known) = self.graph.by_name.get(&name) else {
             let state = self.graph.add_state(State { value, name, kind, span: pattern.span });
             self.by_shape.entry(shape(pattern)).or_default().push(state);
@@ -166,9 +166,7 @@ impl<'a> Grounder<'a> {
     /// The states that fit. One that was never declared does not hold.
     fn look_up(&mut self, pattern: &'a Expr, binding: &Binding<'_>) -> Grounded<Vec<usize>> {
         let found: Vec<_> = match fill(pattern, binding) {
-            Some(value) => {
-                self.graph.by_name.get(&value.to_smolstr()).copied().into_iter().collect()
-            }
+            Some(value) => self.graph.by_name.get(&name_of(&value)).copied().into_iter().collect(),
             None => {
                 self.spend(self.by_shape.get(&shape(pattern)).map_or(0, Vec::len))?;
                 let alike = self.by_shape.get(&shape(pattern)).into_iter().flatten().copied();

@@ -149,7 +149,11 @@ fn state<'a>(reader: &Reader<'a>, input: &'a str) -> Parsed<'a, Expr> {
     let start = input.trim_start();
     let (_, whole) = word(start)?;
     let (text, rest) = start.split_at(whole.find(':').unwrap_or(whole.len()));
-    if ["if", "and", "or"].iter().any(|word| word.eq_ignore_ascii_case(text)) {
+    // As a name, `true` would quietly be a state that nothing derives.
+    if ["if", "and", "or", "not", "true", "false"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(text))
+    {
         return mismatch(input);
     }
     let (_, name) = reader.name(text)?;
@@ -228,7 +232,6 @@ fn default<'a>(reader: &Reader<'a>, input: &'a str) -> Parsed<'a, DefaultRule<Ex
 }
 
 fn advice(problem: Problem, Slip { expected, line, rest, token }: Slip) -> Problem {
-    let before = line[..line.len() - rest.len()].split_whitespace().last().unwrap_or_default();
     let is_lever = matches!(one_keyword(&KEYWORDS, line), Ok((_, Keyword::Lever(_))));
     let help = match token {
         _ if expected == A_KEYWORD => {
@@ -239,7 +242,10 @@ fn advice(problem: Problem, Slip { expected, line, rest, token }: Slip) -> Probl
         _ if [A_COLON, A_SLASH].contains(&expected) => {
             "a default is `DEFAULT prerequisite : justification / conclusion`"
         }
-        _ if before.eq_ignore_ascii_case("not") => "\"not\" is written `~`",
+        _ if token.eq_ignore_ascii_case("not") => "\"not\" is written `~`",
+        _ if token.eq_ignore_ascii_case("true") => {
+            "leave it out: `DEFAULT : calm / calm`, `DESIRE rest`"
+        }
         "!" | "-" if !rest.starts_with("->") => "\"not\" is written `~`",
         "~" | "¬" if is_lever => "for one direction only, write ESTABLISH or PREVENT",
         "~" | "¬" if expected == A_STATE => "a `~` belongs in a condition: `BELIEF safe IF ~seen`",
