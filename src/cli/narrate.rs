@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use mentalis::emotion::Note;
 use mentalis::{ActionEnd, EventKind, PlanEnd, Record};
 
 const QUIET: Style = Style::new().dimmed();
@@ -39,7 +40,21 @@ impl Narrator {
         let (number, depth) = self.place(record);
         let who = record.agent.map(|name| format!("{name} ")).unwrap_or_default();
         let indent = 2 * depth.min(DEEPEST_INDENT) as usize;
-        writeln!(out, "  {who}{QUIET}{number:<4}{QUIET:#} {:indent$}{style}{text}{style:#}", "")
+        let margin = format!("  {who}{QUIET}{number:<4}{QUIET:#} {:indent$}", "");
+        writeln!(out, "{margin}{style}{text}{style:#}")?;
+        match &record.psyche {
+            Some(Note::Decision(decision)) => {
+                writeln!(
+                    out,
+                    "{margin}  {QUIET}chose {}{QUIET:#}",
+                    crate::emotion::summary(decision)
+                )
+            }
+            Some(Note::Refusal { reason, .. }) => {
+                writeln!(out, "{margin}  {FAULT}{reason}{FAULT:#}")
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The label and indentation of an event's line.

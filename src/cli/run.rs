@@ -43,6 +43,9 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
             if let EventKind::Fault(fault) = &record.event.kind {
                 crate::complain(format_args!("fault in tick {}: {fault}", record.event.tick));
             }
+            if let Some(refusal) = record.refusal() {
+                crate::complain(format_args!("refused in tick {}: {refusal}", record.event.tick));
+            }
             record.plain().map_or(Ok(()), |line| writeln!(out, "{line}"))
         })
     } else {

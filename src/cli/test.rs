@@ -30,6 +30,8 @@ fn test_one(file: &Path, out: &mut impl Write) -> io::Result<bool> {
             show_difference(&verdict, out)?;
             let mut faults = verdict.unlisted_faults.iter().take(5);
             faults.try_for_each(|fault| writeln!(out, "     fault: {fault}"))?;
+            let mut refusals = verdict.refusals.iter().take(5);
+            refusals.try_for_each(|refusal| writeln!(out, "     refused: {refusal}"))?;
         }
         Err(why) => writeln!(out, "{why}\n")?,
     }

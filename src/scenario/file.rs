@@ -37,6 +37,7 @@ pub struct Cast {
     pub plans: Vec<Text>,
     pub source: Option<Text>,
     pub facts: Vec<Text>,
+    pub personality: Option<Text>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -136,6 +137,7 @@ fn cast(fields: &mut Fields<'_, '_>) -> Cast {
         plans: fields.optional("plans").unwrap_or_default(),
         source: fields.optional("source"),
         facts: fields.optional("facts").unwrap_or_default(),
+        personality: fields.optional("personality"),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod fields;
 mod file;
+mod personality;
 mod play;
 mod prepare;
 
@@ -12,6 +13,7 @@ use std::path::Path;
 use foldhash::HashMap;
 use serde::Serialize;
 
+use crate::emotion::{Note, Psyche};
 use crate::{ActionEnd, Diagnostics, Error, Event, EventKind, Fault, Library, MessageKind};
 
 /// Agents, their first facts, and what happens to them tick by tick. See `docs/scenarios.md`.
@@ -34,6 +36,7 @@ struct Member {
     name: Option<String>,
     library: Library,
     facts: Vec<String>,
+    psyche: Option<Psyche>,
 }
 
 #[derive(Debug, Default)]
@@ -55,9 +58,18 @@ pub struct Record<'a> {
     /// What happened.
     #[serde(flatten)]
     pub event: Event,
+    /// Why the agent's psyche chose this plan, or refused this call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub psyche: Option<Note>,
 }
 
 impl Record<'_> {
+    /// The call that a psyche refused, and why, if that is what happened.
+    pub fn refusal(&self) -> Option<String> {
+        let Some(Note::Refusal { call, reason }) = &self.psyche else { return None };
+        Some(format!("`{call}`: {reason}"))
+    }
+
     /// Its line in the form that `expect` has, if it is of a kind that `expect` lists.
     pub fn plain(&self) -> Option<String> {
         let by_plan = self.event.intention.is_some();
@@ -94,6 +106,8 @@ pub struct Verdict {
     pub actual: Vec<String>,
     /// The faults of a scenario that has no `faults` key. They do not fail it.
     pub unlisted_faults: Vec<Fault>,
+    /// The calls that a psyche refused, and why. They do not fail it either.
+    pub refusals: Vec<String>,
 }
 
 impl Verdict {
@@ -142,10 +156,11 @@ impl Scenario {
         let Some(expect) = &self.expect else { return Ok(None) };
         let mut expected: Vec<_> =
             expect.lines().map(even_spacing).filter(|line| !line.is_empty()).collect();
-        let (mut actual, mut faults) = (Vec::new(), Vec::new());
+        let (mut actual, mut faults, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
         let most_faults = self.faults.as_ref().map_or(0, Vec::len) + SURPLUS;
         self.run(|record| {
             actual.extend(record.plain().as_deref().map(even_spacing));
+            refusals.extend(record.refusal().filter(|_| refusals.len() < SURPLUS));
             if let (EventKind::Fault(fault), true) = (record.event.kind, faults.len() < most_faults)
             {
                 faults.push(fault);
@@ -165,7 +180,7 @@ impl Scenario {
                 ));
             }
         }
-        Ok(Some(Verdict { expected, actual, unlisted_faults: faults }))
+        Ok(Some(Verdict { expected, actual, unlisted_faults: faults, refusals }))
     }
 }
 

@@ -6,18 +6,21 @@ use std::ops::ControlFlow;
 use foldhash::HashMap;
 
 use super::file::{Answer, Behaviour};
+use super::personality::note_on;
 use super::{Record, Scenario};
+use crate::emotion::{Note, Psyche};
 use crate::{
     Action, ActionId, Call, Error, Event, Fact, Fault, Host, Outcome, Status, Value, World,
 };
 
 #[derive(Default)]
-struct Actor {
+pub struct Actor {
     /// By the tick in which they end.
     running: BTreeMap<(u32, ActionId), Outcome>,
     ends: HashMap<ActionId, u32>,
     answers: HashMap<String, Answer>,
-    events: Vec<Event>,
+    pub events: Vec<Event>,
+    pub psyche: Option<Psyche>,
 }
 
 struct Stage<'a> {
@@ -82,14 +85,34 @@ impl Scenario {
     ///
     /// # Errors
     /// If the scenario's own facts take an agent past one of its limits.
-    pub fn run(&self, mut record: impl FnMut(Record<'_>) -> ControlFlow<()>) -> Result<(), Error> {
+    pub fn run(&self, record: impl FnMut(Record<'_>) -> ControlFlow<()>) -> Result<(), Error> {
+        self.play(record, |_, _, _| ControlFlow::Continue(()))
+    }
+
+    /// Runs it, and shows each psyche after each tick, with the tick and its notes from that tick,
+    /// until `watch` says to stop.
+    ///
+    /// # Errors
+    /// As for [`run`](Scenario::run).
+    pub fn watch(
+        &self,
+        watch: impl FnMut(u32, &Psyche, &[Note]) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        self.play(|_| ControlFlow::Continue(()), watch)
+    }
+
+    fn play(
+        &self,
+        mut record: impl FnMut(Record<'_>) -> ControlFlow<()>,
+        mut watch: impl FnMut(u32, &Psyche, &[Note]) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
         let mut world = World::with_seed(self.seed);
         let mut ids = Vec::new();
         for member in &self.members {
             let id = world.spawn(
                 member.name.as_deref().unwrap_or("agent"),
                 &member.library,
-                Actor::default(),
+                Actor { psyche: member.psyche.clone(), ..Actor::default() },
             )?;
             let agent = world.agent_mut(id)?;
             agent.set_tracing(true);
@@ -111,19 +134,34 @@ impl Scenario {
                     world.body_mut(id)?.running.first_entry().filter(|due| due.key().0 <= tick)
                 {
                     let ((_, action), outcome) = due.remove_entry();
-                    world.body_mut(id)?.ends.remove(&action);
+                    let actor = world.body_mut(id)?;
+                    actor.ends.remove(&action);
+                    let grade = if outcome == Outcome::Success { 1.0 } else { -1.0 };
+                    actor.psyche.as_mut().map(|psyche| psyche.conclude(action, grade));
                     world.agent_mut(id)?.finish(action, outcome);
                 }
             }
             self.tick_length.map(|length| world.set_time(length * f64::from(tick))).transpose()?;
             world.tick_with(|turn| {
-                turn.agent.tick(&mut Stage { actor: turn.body, actions: &self.actions, tick })
+                let mut psyche = turn.body.psyche.take();
+                let mut stage = Stage { actor: turn.body, actions: &self.actions, tick };
+                match &mut psyche {
+                    Some(psyche) => turn.agent.tick(&mut psyche.attach(&mut stage)),
+                    None => turn.agent.tick(&mut stage),
+                }
+                stage.actor.psyche = psyche;
             });
+            self.show_deeds(&mut world, &ids)?;
             for (&id, member) in ids.iter().zip(&self.members) {
-                let mut events = world.body_mut(id)?.events.drain(..);
-                if events
-                    .try_for_each(|event| record(Record { agent: member.name.as_deref(), event }))
-                    .is_break()
+                let Actor { events, psyche, .. } = world.body_mut(id)?;
+                let notes = psyche.as_mut().map(Psyche::take_notes).unwrap_or_default();
+                let mut unused = notes.iter().collect();
+                let recorded = events.drain(..).try_for_each(|event| {
+                    let psyche = note_on(&event, &mut unused);
+                    record(Record { agent: member.name.as_deref(), event, psyche })
+                });
+                if recorded.is_break()
+                    || psyche.as_ref().is_some_and(|psyche| watch(tick, psyche, &notes).is_break())
                 {
                     return Ok(());
                 }

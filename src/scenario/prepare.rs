@@ -1,12 +1,13 @@
 //! Loads a scenario's plans, and checks the rest of it against them.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::file::{self, Answer, Cast, Text, Written};
+use super::personality::Personalities;
 use super::{Member, Scenario, Timed};
 use crate::diagnostic::{Diagnostics, Problem, Severity, closest};
 use crate::load::{decode, normalise};
@@ -50,6 +51,11 @@ struct Preparation<'a, 'r> {
 impl Preparation<'_, '_> {
     fn span(&self, text: &Text) -> Span {
         Span::new(self.file, text.span())
+    }
+
+    /// A file that the scenario names, which is relative to it.
+    fn beside(&self, file: &Text) -> PathBuf {
+        self.path.parent().unwrap_or(Path::new("")).join(file.get_ref().replace('\\', "/"))
     }
 
     fn scenario(mut self, written: Written) -> Scenario {
@@ -109,6 +115,7 @@ impl Preparation<'_, '_> {
         let alone = [(None, Cast::default())];
         let mut libraries: HashMap<_, Option<Library>> = HashMap::default();
         let (mut members, mut names) = (Vec::new(), HashSet::default());
+        let mut personalities = Personalities::default();
         for (name, own) in if written.agents.is_empty() { &alone[..] } else { &written.agents } {
             if let Some(name) = name.as_ref().filter(|name| !names.insert(name.get_ref())) {
                 self.problems.push(Problem::error(
@@ -120,15 +127,21 @@ impl Preparation<'_, '_> {
             let library =
                 libraries.entry(key).or_insert_with(|| self.library(written, own)).clone();
             let facts: Vec<_> = written.common.facts.iter().chain(&own.facts).cloned().collect();
+            let personality = own.personality.as_ref().or(written.common.personality.as_ref());
+            let personality = personality.and_then(|file| {
+                let (path, span) = (normalise(&self.beside(file)), self.span(file));
+                personalities.load(&path, span, self.read, self.problems, self.from_plans)
+            });
             match library {
                 Some(library) => {
                     self.check_facts(&facts, |fact| Agent::new(&library).believe(fact));
                     self.look_for_slips(&facts, &library);
-                    members.push(Member {
-                        name: name.as_ref().map(Text::to_string),
-                        library,
-                        facts: texts(&facts),
-                    });
+                    let name = name.as_ref().map(Text::to_string);
+                    let mut member = Member { name, library, facts: texts(&facts), psyche: None };
+                    if let Some(personality) = &personality {
+                        member.give(personality, written.seed, self.from_plans);
+                    }
+                    members.push(member);
                 }
                 None => self.check_facts(&facts, |fact| fact.parse::<Fact>().map(drop)),
             }
@@ -150,11 +163,7 @@ impl Preparation<'_, '_> {
         }
         for cast in casts {
             for file in &cast.plans {
-                let path = self
-                    .path
-                    .parent()
-                    .unwrap_or(Path::new(""))
-                    .join(file.get_ref().replace('\\', "/"));
+                let path = self.beside(file);
                 match (self.read)(&path) {
                     Ok(bytes) => {
                         already_read.insert(normalise(&path), bytes);

@@ -1,0 +1,341 @@
+//! Checks a personality's statements, and turns its names into indices.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::personality::*;
+use super::syntax::{Clause, GRAMMAR, Head, LISTS, List, Number, Pair, Statement};
+use super::weights::{Weights, scale_to_one};
+use crate::diagnostic::Problem;
+use crate::source::{Sources, Span};
+use crate::syntax::tree::Name;
+
+/// Of each kind: goals, desires, actions, events and roles.
+const MOST_NAMES: usize = 256;
+const SHARE: RangeInclusive<f64> = 0.0..=1.0;
+const PACE: RangeInclusive<f64> = 1.0..=1e6;
+
+pub fn compile(sources: &Arc<Sources>, whole: Span, problems: &mut Vec<Problem>) -> Option<Model> {
+    let statements = GRAMMAR.read(sources, whole, problems);
+    let is_complete = problems.is_empty();
+    let mut compiler = Compiler { problems, is_complete, settings: HashMap::default() };
+    let mut model = Model {
+        sources: sources.clone(),
+        goals: Names::new("goal"),
+        desire_names: Names::new("desire"),
+        action_names: Names::new("action"),
+        event_names: Names::new("event"),
+        role_names: Names::new("role"),
+        actions: Vec::new(),
+        events: Vec::new(),
+        roles: Vec::new(),
+        frustration: None,
+        selection: Selection::Highest,
+        judge: Judge::Outcomes,
+        emotions: Emotions::On,
+        first_mood: 0.5,
+        first_emotion: 0.5,
+        first_attitude: 0.5,
+        capability_pace: 5.0,
+        emotion_pace: 2.0,
+        weights: Weights::default(),
+        weights_without_emotion: Weights::default(),
+    };
+    let mut desires = Vec::new();
+    let declared: Vec<_> = (statements.iter())
+        .filter(|statement| compiler.declare(statement, &mut model, &mut desires))
+        .collect();
+    for (names, example) in
+        [(&model.desire_names, "DESIRE safety"), (&model.action_names, "ACTION Hide")]
+    {
+        if names.len() == 0 && is_complete {
+            let message = format!("this personality has no {}", names.kind);
+            let problem = Problem::error(Span::new(whole.file, 0..0), message);
+            compiler.problems.push(problem.help(format!("add a line such as `{example}`")));
+        }
+    }
+    declared.into_iter().for_each(|statement| compiler.define(statement, &mut model, &desires));
+    if model.roles.is_empty() {
+        model.roles.push(compiler.role(&[], &model, &desires));
+    }
+    model.weights_without_emotion = model.weights.without_emotion();
+    Some(model)
+}
+
+struct Compiler<'p> {
+    problems: &'p mut Vec<Problem>,
+    /// Whether every line could be read. If not, what seems to be missing may be on one of them.
+    is_complete: bool,
+    settings: HashMap<String, Span>,
+}
+
+impl Compiler<'_> {
+    /// Takes up names and settings, which may stand anywhere. False if a name is refused.
+    fn declare(
+        &mut self,
+        statement: &Statement,
+        model: &mut Model,
+        desires: &mut Vec<f64>,
+    ) -> bool {
+        let span = statement.span;
+        match &statement.head {
+            Head::Action(name, _) => return self.add(&mut model.action_names, name),
+            Head::Event(name) => return self.add(&mut model.event_names, name),
+            Head::Role(name) => return self.add(&mut model.role_names, name),
+            Head::Chooses(goals) => {
+                goals.iter().for_each(|goal| _ = self.add(&mut model.goals, goal))
+            }
+            Head::Desires(declared) => {
+                for (name, start) in declared {
+                    desires.extend(self.desire(&mut model.desire_names, name, start));
+                }
+            }
+            Head::Frustration(name, start) => {
+                model.frustration = self.once("FRUSTRATION", span, Some(desires.len()));
+                desires.extend(self.desire(&mut model.desire_names, name, start));
+            }
+            Head::Select(rule) => model.selection = self.once("SELECT", span, *rule),
+            Head::Judge(rule) => model.judge = self.once("JUDGE", span, *rule),
+            Head::Emotions { on, held } => {
+                let held = held.as_ref().map(|at| Emotions::Held(self.within(at, SHARE)));
+                let emotions = held.unwrap_or(if *on { Emotions::On } else { Emotions::Off });
+                model.emotions = self.once("EMOTIONS", span, emotions);
+            }
+            Head::Start(pairs) => {
+                let values =
+                    [&mut model.first_mood, &mut model.first_emotion, &mut model.first_attitude];
+                for (at, value) in
+                    self.fields("START", &["mood", "emotion", "attitude"], pairs, SHARE)
+                {
+                    *values[at] = value;
+                }
+            }
+            Head::Pace(pairs) => {
+                let values = [&mut model.capability_pace, &mut model.emotion_pace];
+                for (at, value) in self.fields("PACE", &["capability", "emotion"], pairs, PACE) {
+                    *values[at] = value;
+                }
+            }
+            Head::Weights(set, pairs) => self.weights(set, pairs, &mut model.weights),
+        }
+        true
+    }
+
+    fn define(&mut self, statement: &Statement, model: &mut Model, first_desires: &[f64]) {
+        let (clauses, desires) = (&statement.clauses[..], &model.desire_names);
+        let allowed: &[List] = match &statement.head {
+            Head::Action(_, arguments) => {
+                let contribution = self.table(clauses, List::Serves, desires, 0.0);
+                let partner = self.partner(&statement.partner, arguments, &model.action_names);
+                model.actions.push(Action { contribution, partner });
+                &[List::Serves]
+            }
+            Head::Event(_) => {
+                model.events.push(Event {
+                    serves: self.table(clauses, List::Serves, desires, 0.0),
+                    harms: self.table(clauses, List::Harms, desires, 0.0),
+                    wants: self.entries(clauses, List::Wants, desires),
+                });
+                &[List::Serves, List::Harms, List::Wants]
+            }
+            Head::Role(_) => {
+                model.roles.push(self.role(clauses, model, first_desires));
+                &[List::Wants, List::Importance, List::Trust, List::SelfTrust, List::Skills]
+            }
+            _ => &[],
+        };
+        let strays = LISTS.iter().filter(|(_, list, _)| !allowed.contains(list));
+        for (word, list, home) in strays {
+            let misplaced = clauses.iter().filter(|clause| clause.list == *list);
+            self.problems.extend(misplaced.map(|clause| {
+                Problem::error(clause.span, format!("{word} belongs under {home}"))
+                    .note(statement.span, "it is read as a part of this")
+            }));
+        }
+        let partners = usize::from(matches!(statement.head, Head::Action(..)));
+        self.problems.extend(statement.partner.iter().skip(partners).map(|(variable, _)| {
+            Problem::error(variable.span, "PARTNER belongs under an ACTION, and only once")
+        }));
+    }
+
+    fn role(&mut self, clauses: &[Clause], model: &Model, first_desires: &[f64]) -> Role {
+        let (desires, actions) = (&model.desire_names, &model.action_names);
+        let importance = self.table(clauses, List::Importance, desires, 1.0);
+        let (mut concern, mut first_desires) = (importance.clone(), first_desires.to_vec());
+        scale_to_one(&mut concern);
+        for (desire, strength) in self.entries(clauses, List::Wants, desires) {
+            first_desires[desire] = strength;
+        }
+        let [trust, self_trust] = [List::Trust, List::SelfTrust].map(|list| {
+            let clause = clauses.iter().find(|clause| clause.list == list)?;
+            let known = self.problems.len();
+            let mut weights = self.table(clauses, list, actions, 0.0);
+            if self.problems.len() == known && self.is_complete {
+                self.require_sum_of_one(clause.span, &mut weights);
+            }
+            Some(weights)
+        });
+        let trust = trust.unwrap_or_else(|| vec![1.0 / actions.len() as f64; actions.len()]);
+        Role {
+            importance,
+            concern,
+            first_desires,
+            first_capabilities: self.table(clauses, List::Skills, actions, 0.5),
+            self_trust: self_trust.unwrap_or_else(|| trust.clone()),
+            trust,
+        }
+    }
+
+    fn partner(
+        &mut self,
+        written: &[(Name, Name)],
+        arguments: &[Name],
+        actions: &Names,
+    ) -> Option<Partner> {
+        let (variable, part) = written.first()?;
+        let position = arguments.iter().position(|argument| argument.text == variable.text);
+        if position.is_none() {
+            let message = format!("this action has no argument `{}`", variable.text);
+            self.problems.push(Problem::error(variable.span, message).suggest(
+                &variable.text,
+                arguments.iter().map(|argument| argument.text.as_str()),
+                "write the arguments after the action's name: `ACTION Follow $Leader`",
+            ));
+        }
+        let part = self.find(actions, part);
+        Some(Partner { variable: variable.text.clone(), position: position?, part: part? })
+    }
+
+    fn weights(&mut self, set: &Name, pairs: &[Pair], weights: &mut Weights) {
+        let mut sets = weights.sets();
+        let Some(at) = self.keyword("set of weights", &sets.each_ref().map(|set| set.0), set)
+        else {
+            return;
+        };
+        let ((name, terms, values), known) = (&mut sets[at], self.problems.len());
+        let title = format!("WEIGHTS {name}");
+        self.once(&title, set.span, ());
+        if self.problems.len() > known {
+            return;
+        }
+        values.fill(0.0);
+        self.fields(&title, terms, pairs, SHARE).into_iter().for_each(|(at, w)| values[at] = w);
+        if self.problems.len() == known {
+            self.require_sum_of_one(set.span, values);
+        }
+    }
+
+    fn require_sum_of_one(&mut self, span: Span, weights: &mut [f64]) {
+        let sum: f64 = weights.iter().sum();
+        if (sum - 1.0).abs() > 1e-6 {
+            let message = format!("these weights sum to {}, not to 1", (sum * 1e7).round() / 1e7);
+            let help = "a weight that is left out is 0, and one can be a fraction such as `1/3`";
+            self.problems.push(Problem::error(span, message).help(help));
+        } else if (sum - 1.0).abs() > 1e-12 {
+            scale_to_one(weights);
+        }
+    }
+
+    /// Numbers by the format's own names, each with its place in `names`.
+    fn fields(
+        &mut self,
+        title: &str,
+        names: &[&str],
+        pairs: &[Pair],
+        range: RangeInclusive<f64>,
+    ) -> Vec<(usize, f64)> {
+        let field = |(name, number): &Pair| {
+            let value = self.within(number, range.clone());
+            let at = self.keyword(&format!("value of {title}"), names, name)?;
+            Some(self.once(&format!("{title} {}", names[at]), name.span, (at, value)))
+        };
+        pairs.iter().filter_map(field).collect()
+    }
+
+    fn keyword(&mut self, what: &str, names: &[&str], name: &Name) -> Option<usize> {
+        let found = names.iter().position(|known| known.eq_ignore_ascii_case(&name.text));
+        if found.is_none() {
+            let problem = Problem::error(name.span, format!("`{}` is not a {what}", name.text));
+            let help = format!("there are {}", names.join(", "));
+            self.problems.push(problem.suggest(&name.text, names.iter().copied(), help));
+        }
+        found
+    }
+
+    /// Numbers by the author's names, from all the clauses of one kind.
+    fn entries(&mut self, clauses: &[Clause], list: List, names: &Names) -> Vec<(usize, f64)> {
+        let mut seen = HashMap::default();
+        let pairs = clauses.iter().filter(|clause| clause.list == list).flat_map(|one| &one.pairs);
+        let entry = |(name, number): &Pair| {
+            let (value, index) = (self.within(number, SHARE), self.find(names, name)?);
+            if let Some(first) = seen.insert(index, name.span) {
+                self.twice(&format!("`{}` is listed", name.text), name.span, first);
+            }
+            Some((index, value))
+        };
+        pairs.filter_map(entry).collect()
+    }
+
+    fn table(&mut self, clauses: &[Clause], list: List, names: &Names, unlisted: f64) -> Vec<f64> {
+        let mut table = vec![unlisted; names.len()];
+        self.entries(clauses, list, names).into_iter().for_each(|(at, value)| table[at] = value);
+        table
+    }
+
+    fn desire(&mut self, names: &mut Names, name: &Name, start: &Option<Number>) -> Option<f64> {
+        let start = start.as_ref().map_or(0.5, |start| self.within(start, SHARE));
+        self.add(names, name).then_some(start)
+    }
+
+    fn add(&mut self, names: &mut Names, name: &Name) -> bool {
+        let kind = names.kind;
+        if let Some(first) = names.get(&name.text) {
+            let what = format!("the {kind} `{}` is declared", name.text);
+            self.twice(&what, name.span, names.declared[first].span);
+            return false;
+        }
+        if names.len() == MOST_NAMES {
+            if self.settings.insert(kind.into(), name.span).is_none() {
+                let message = format!("a personality may have at most {MOST_NAMES} {kind}s");
+                self.problems.push(Problem::error(name.span, message));
+            }
+            self.is_complete = false;
+            return false;
+        }
+        names.index.insert(name.text.clone(), names.len());
+        names.declared.push(name.clone());
+        true
+    }
+
+    fn find(&mut self, names: &Names, name: &Name) -> Option<usize> {
+        let found = names.get(&name.text);
+        if found.is_none() && self.is_complete {
+            let (kind, text) = (names.kind, &name.text);
+            let problem = Problem::error(name.span, format!("there is no {kind} `{text}`"));
+            let help = format!("declare it: `{} {text}`", kind.to_uppercase());
+            self.problems.push(problem.suggest(text, names.iter(), help));
+        }
+        found
+    }
+
+    fn within(&mut self, number: &Number, range: RangeInclusive<f64>) -> f64 {
+        if !range.contains(&number.value) {
+            let message = format!("this must be from {} to {}", range.start(), range.end());
+            self.problems.push(Problem::error(number.span, message));
+        }
+        number.value
+    }
+
+    fn once<T>(&mut self, setting: &str, span: Span, value: T) -> T {
+        if let Some(first) = self.settings.insert(setting.into(), span) {
+            self.twice(&format!("{setting} is given"), span, first);
+        }
+        value
+    }
+
+    fn twice(&mut self, what: &str, span: Span, first: Span) {
+        self.problems.push(Problem::error(span, format!("{what} twice")).note(first, "also here"));
+    }
+}

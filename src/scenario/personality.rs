@@ -1,0 +1,116 @@
+//! The `personality` key: gives an agent a psyche, and shows it what the others do.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+
+use super::play::Actor;
+use super::prepare::Read;
+use super::{Member, Scenario};
+use crate::diagnostic::{Diagnostics, Problem};
+use crate::emotion::{Note, Personality, Psyche};
+use crate::source::Span;
+use crate::{ActionEnd, AgentId, Error, Event, EventKind, Fact, World};
+
+/// The personality files of one scenario, each read once.
+#[derive(Default)]
+pub struct Personalities(HashMap<PathBuf, Option<Personality>>);
+
+impl Personalities {
+    pub fn load(
+        &mut self,
+        path: &Path,
+        span: Span,
+        read: Read<'_>,
+        problems: &mut Vec<Problem>,
+        found: &mut Diagnostics,
+    ) -> Option<Personality> {
+        let load = || {
+            let name = path.display().to_string();
+            let text = read(path).and_then(|bytes| std::io::read_to_string(&bytes[..]));
+            let refuse = |error| Problem::error(span, format!("cannot read `{name}`: {error}"));
+            let text = text.map_err(|error| problems.push(refuse(error))).ok()?;
+            let loaded = Personality::parse(&name, &text);
+            found.merge(loaded.as_ref().map_or_else(|errors| errors, Personality::warnings));
+            loaded.ok()
+        };
+        self.0.entry(path.to_owned()).or_insert_with(load).clone()
+    }
+}
+
+impl Member {
+    pub fn give(&mut self, personality: &Personality, seed: u64, warnings: &mut Diagnostics) {
+        let mut psyche = Psyche::new(personality, self.name.as_deref().unwrap_or("agent"));
+        psyche.set_seed(seed);
+        psyche.set_tracing(true);
+        warnings.merge(&personality.check(&self.library));
+        self.psyche = Some(psyche);
+    }
+}
+
+impl Scenario {
+    /// Gives every agent this personality, in place of any that the file names.
+    pub fn set_personality(&mut self, personality: &Personality) {
+        for member in &mut self.members {
+            member.give(personality, self.seed, &mut self.warnings);
+        }
+    }
+
+    /// The psyches that its agents start each run with.
+    pub fn psyches_mut(&mut self) -> impl Iterator<Item = &mut Psyche> {
+        self.members.iter_mut().filter_map(|member| member.psyche.as_mut())
+    }
+
+    /// How many ticks it runs for.
+    pub fn ticks(&self) -> u32 {
+        self.ticks
+    }
+
+    /// Shows each action that has just ended to the other agents that believe `Sees` its agent.
+    pub(super) fn show_deeds(
+        &self,
+        world: &mut World<Actor>,
+        ids: &[AgentId],
+    ) -> Result<(), Error> {
+        let members = || ids.iter().copied().zip(&self.members);
+        let onlookers: Vec<_> = members().filter(|(_, one)| one.psyche.is_some()).collect();
+        for (actor, member) in members().filter(|_| !onlookers.is_empty()) {
+            let deeds: Vec<_> = world.body(actor)?.events.iter().filter_map(deed).collect();
+            let Some(name) = member.name.as_deref().filter(|_| !deeds.is_empty()) else { continue };
+            let sight = Fact::new("Sees", [name.into()]);
+            for &(id, _) in &onlookers {
+                if id != actor
+                    && world.agent(id)?.believes(&sight) == Ok(true)
+                    && let Some(psyche) = &mut world.body_mut(id)?.psyche
+                {
+                    // An action that the personality lacks is nothing to it.
+                    deeds.iter().for_each(|(action, how)| _ = psyche.witness(name, action, *how));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn deed(event: &Event) -> Option<(String, f64)> {
+    match &event.kind {
+        EventKind::ActionEnded { action, end, .. } if *end != ActionEnd::Cancelled => {
+            Some((action.name().into(), if *end == ActionEnd::Succeeded { 1.0 } else { -1.0 }))
+        }
+        _ => None,
+    }
+}
+
+/// Takes out the note that explains an event.
+pub fn note_on(event: &Event, notes: &mut Vec<&Note>) -> Option<Note> {
+    let explains = |note: &&Note| match (*note, &event.kind) {
+        (Note::Decision(decision), EventKind::PlanStarted { plan, cause, .. }) => {
+            let chosen = decision.chosen.and_then(|chosen| decision.options[chosen].plan.as_ref());
+            decision.goal.as_ref() == Some(cause) && chosen == Some(plan)
+        }
+        (Note::Refusal { call, .. }, EventKind::ActionEnded { action, .. }) => call == action,
+        (Note::Refusal { call, .. }, EventKind::Fault(fault)) => fault.reason.contains(call.name()),
+        _ => false,
+    };
+    Some(notes.remove(notes.iter().position(explains)?).clone())
+}
