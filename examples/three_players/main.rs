@@ -65,8 +65,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 #[test]
-fn emotion_changes_choices_in_every_match_and_follows_the_score() {
+fn emotion_changes_choices_in_every_match_and_mood_follows_the_play() {
     let [good, bad, comeback, collapse] = MATCHES.map(|name| compare(name).unwrap());
     assert!([good, bad, comeback, collapse].iter().all(|(differences, _)| *differences > 0));
-    assert!(good.1 > bad.1 && comeback.1 > collapse.1);
+    assert!([comeback, collapse].iter().all(|mixed| bad.1 < mixed.1 && mixed.1 < good.1));
 }

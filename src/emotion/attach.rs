@@ -103,7 +103,7 @@ impl Psyche {
             }
             if !candidates.is_empty() {
                 chosen = self.decide(&candidates).map(|at| self.scratch.positions[at]);
-                self.name_plans(choice);
+                self.name_plans(choice, priority);
             }
             chosen = chosen.or(fallback);
         }
@@ -112,10 +112,16 @@ impl Psyche {
     }
 
     /// Adds to the note of a decision what only the plans know.
-    fn name_plans(&mut self, choice: Choice<'_>) {
+    fn name_plans(&mut self, choice: Choice<'_>, priority: i32) {
         let Some([.., Note::Decision(decision)]) = self.notes.as_deref_mut() else { return };
         let instances: Vec<_> = choice.instances().collect();
         decision.goal = Some(choice.goal());
+        let is_fallback = |one: &&Instance<'_>| {
+            one.priority() == priority && deed_of(&self.personality.0, **one).is_none()
+        };
+        decision.fallbacks =
+            instances.iter().filter(is_fallback).map(|one| one.plan().into()).collect();
+        decision.fallbacks.dedup();
         for (option, &position) in decision.options.iter_mut().zip(&self.scratch.positions) {
             let partner = deed_of(&self.personality.0, instances[position]).and_then(|deed| deed.1);
             option.plan = Some(instances[position].plan().into());

@@ -23,6 +23,7 @@ pub fn compile(sources: &Arc<Sources>, whole: Span, problems: &mut Vec<Problem>)
     let mut compiler = Compiler { problems, is_complete, settings: HashMap::default() };
     let mut model = Model {
         sources: sources.clone(),
+        warnings: Default::default(),
         goals: Names::new("goal"),
         desire_names: Names::new("desire"),
         action_names: Names::new("action"),
@@ -61,7 +62,27 @@ pub fn compile(sources: &Arc<Sources>, whole: Span, problems: &mut Vec<Problem>)
         model.roles.push(compiler.role(&[], &model, &desires));
     }
     model.weights_without_emotion = model.weights.without_emotion();
+    if problems.is_empty() {
+        problems.extend(idle_desires(&model));
+    }
     Some(model)
+}
+
+fn idle_desires(model: &Model) -> impl Iterator<Item = Problem> {
+    let is_used = |desire: usize| {
+        let in_event = |event: &Event| {
+            event.serves[desire] + event.harms[desire] > 0.0
+                || event.wants.iter().any(|wanted| wanted.0 == desire)
+        };
+        model.frustration == Some(desire)
+            || model.actions.iter().any(|action| action.contribution[desire] > 0.0)
+            || model.events.iter().any(in_event)
+    };
+    let desires = model.desire_names.declared.iter().enumerate();
+    desires.filter(move |(desire, _)| !is_used(*desire)).map(|(_, Name { text, span })| {
+        Problem::warning(*span, format!("no action or event bears on `{text}`"))
+            .help(format!("under an action, add `SERVES {text} 0.5`"))
+    })
 }
 
 struct Compiler<'p> {
@@ -128,7 +149,7 @@ impl Compiler<'_> {
         let allowed: &[List] = match &statement.head {
             Head::Action(_, arguments) => {
                 let contribution = self.table(clauses, List::Serves, desires, 0.0);
-                let partner = self.partner(&statement.partner, arguments, &model.action_names);
+                let partner = self.partner(&statement.partner, arguments, model);
                 model.actions.push(Action { contribution, partner });
                 &[List::Serves]
             }
@@ -188,11 +209,12 @@ impl Compiler<'_> {
         }
     }
 
+    /// Of the action that is defined next. Unless the line says otherwise, the partner does it too.
     fn partner(
         &mut self,
-        written: &[(Name, Name)],
+        written: &[(Name, Option<Name>)],
         arguments: &[Name],
-        actions: &Names,
+        model: &Model,
     ) -> Option<Partner> {
         let (variable, part) = written.first()?;
         let position = arguments.iter().position(|argument| argument.text == variable.text);
@@ -204,7 +226,9 @@ impl Compiler<'_> {
                 "write the arguments after the action's name: `ACTION Follow $Leader`",
             ));
         }
-        let part = self.find(actions, part);
+        let part = part
+            .as_ref()
+            .map_or(Some(model.actions.len()), |part| self.find(&model.action_names, part));
         Some(Partner { variable: variable.text.clone(), position: position?, part: part? })
     }
 

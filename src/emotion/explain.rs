@@ -37,6 +37,8 @@ pub struct Decision {
     pub options: Vec<Weighed>,
     /// A position in `options`. `None` if none was feasible.
     pub chosen: Option<usize>,
+    /// Plans that applied too, but stand for none of the personality's actions.
+    pub fallbacks: Vec<String>,
 }
 
 /// One option of a [`Decision`]. It prints as its action and partner.
@@ -102,7 +104,7 @@ impl State {
             }
         };
         let options = candidates.iter().zip(values).enumerate().map(option).collect();
-        Decision { goal: None, options, chosen }
+        Decision { goal: None, options, chosen, fallbacks: Vec::new() }
     }
 
     fn weighted_terms(&self, model: &Model, candidate: &Candidate) -> Vec<Term> {
@@ -150,6 +152,9 @@ impl fmt::Display for Decision {
             let desire = option.desire.as_deref().unwrap_or("-");
             write!(f, "  {}", if is_feasible { desire } else { "(not feasible)" })?;
         }
-        Ok(())
+        let mut fallbacks = self.fallbacks.iter();
+        fallbacks.try_for_each(|plan| {
+            write!(f, "\n  @{plan} is not weighed: the personality has none of its actions")
+        })
     }
 }

@@ -18,7 +18,7 @@ use crate::{Diagnostics, Library};
 
 /// Actions, desires, events, roles and weights. It never changes, and cloning it is cheap.
 #[derive(Clone)]
-pub struct Personality(pub(super) Arc<Model>, Diagnostics);
+pub struct Personality(pub(super) Arc<Model>);
 
 /// How an intention is selected.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,6 +118,7 @@ pub struct Role {
 
 pub struct Model {
     pub sources: Arc<Sources>,
+    pub warnings: Diagnostics,
     pub goals: Names,
     pub desire_names: Names,
     pub action_names: Names,
@@ -159,12 +160,12 @@ impl Personality {
 
     fn read(document: Document<'_>) -> Result<Self, Diagnostics> {
         let (model, warnings) = document.load(super::compile::compile)?;
-        Ok(Personality(Arc::new(model), warnings))
+        Ok(Personality(Arc::new(Model { warnings, ..model })))
     }
 
     /// What was found that did not stop the load.
     pub fn warnings(&self) -> &Diagnostics {
-        &self.1
+        &self.0.warnings
     }
 
     /// Warns of a goal that these plans lack, and of an action that they spell otherwise.

@@ -101,7 +101,7 @@ impl Psyche {
             });
             state.cast(model, row, 0);
         }
-        state.set_emotions(model.emotions);
+        state.set_emotions(model, model.emotions);
         Psyche { personality: personality.clone(), state, scratch: Scratch::default(), notes: None }
     }
 
@@ -125,10 +125,10 @@ impl Psyche {
     /// # Errors
     /// If they are to be held at a value that is not from 0 to 1.
     pub fn set_emotions(&mut self, emotions: Emotions) -> Result<(), Error> {
-        self.state.set_emotions(match emotions {
-            Emotions::Held(value) => Emotions::Held(share(value)?),
-            other => other,
-        });
+        if let Emotions::Held(value) = emotions {
+            share(value)?;
+        }
+        self.state.set_emotions(&self.personality.0, emotions);
         Ok(())
     }
 
@@ -234,8 +234,9 @@ impl State {
         mix(if row == ONESELF { &role.self_trust } else { &role.trust }, &character.capabilities)
     }
 
-    fn set_emotions(&mut self, emotions: Emotions) {
+    fn set_emotions(&mut self, model: &Model, emotions: Emotions) {
         self.emotions = emotions;
+        self.characters[STRANGER].emotion = model.first_emotion;
         let value = match emotions {
             Emotions::On => return,
             Emotions::Off => 0.5,

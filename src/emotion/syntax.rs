@@ -2,7 +2,7 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{consumed, opt};
+use nom::combinator::{consumed, not, opt};
 use nom::multi::{many0, separated_list1};
 use nom::sequence::preceded;
 
@@ -25,7 +25,7 @@ pub struct Statement {
     /// Of its keyword.
     pub span: Span,
     pub head: Head,
-    pub partner: Vec<(Name, Name)>,
+    pub partner: Vec<(Name, Option<Name>)>,
     pub clauses: Vec<Clause>,
 }
 
@@ -118,7 +118,7 @@ pub const GRAMMAR: Grammar<Statement> =
     Grammar { statement, continuations: &CONTINUATIONS, advice };
 
 enum Part {
-    Partner((Name, Name)),
+    Partner((Name, Option<Name>)),
     List(Clause),
 }
 
@@ -128,7 +128,9 @@ fn statement<'a>(reader: &Reader<'a>, input: &'a str) -> Parsed<'a, Statement> {
     let (rest, head) = read(reader, rest)?;
     let partner = (
         expect("one of the action's variables", |i| reader.variable(i)),
-        name(reader, "the action that the partner does"),
+        opt(preceded(not(|i| one_keyword(&CONTINUATIONS.map(|word| (word, ())), i)), |i| {
+            reader.name(i)
+        })),
     );
     let partner = preceded(keyword("partner"), partner).map(Part::Partner);
     let lists = LISTS.map(|(word, list, _)| (word, list));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::io;
+use std::ops::Range;
 
 use mentalis::Value;
 use mentalis::emotion::{Feeling, Psyche, Quantity};
@@ -116,11 +117,11 @@ impl Plot {
             .margin(8)
             .margin_right(18)
             .x_label_area_size(34)
-            .y_label_area_size(32)
-            .build_cartesian_2d(0.0..f64::from(self.ticks), 0.0..1.0)?;
+            .y_label_area_size(38)
+            .build_cartesian_2d(0.0..f64::from(self.ticks), span_of(chart))?;
         (axes.configure_mesh().max_light_lines(0).bold_line_style(BLACK.mix(0.08)))
             .x_labels(6.min(self.ticks as usize + 1))
-            .y_labels(6)
+            .y_labels(7)
             .x_label_formatter(&|tick| format!("{tick}"))
             .label_style((FONT, 14))
             .x_desc("tick")
@@ -134,6 +135,12 @@ impl Plot {
         }
         Ok(())
     }
+}
+
+/// The tenths that hold every value and the neutral 0.5.
+fn span_of(chart: &Chart) -> Range<f64> {
+    let values = || chart.values().flatten().map(|point| 10.0 * point.1);
+    values().fold(4.0, f64::min).floor() / 10.0..values().fold(6.0, f64::max).ceil() / 10.0
 }
 
 fn movement(points: &Points) -> f64 {
