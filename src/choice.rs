@@ -87,6 +87,7 @@ impl<'a> Instance<'a> {
 
     /// An argument, counting from 0, of the first step that executes `action`. It is known only if
     /// it is a constant, or a variable of the invocation or context.
+    #[inline]
     pub fn argument(&self, action: &str, position: usize) -> Option<Value> {
         let execute = self.executions().find(|execute| execute.callee.signature.name == action)?;
         let operand = execute.args.get(position)?;
@@ -95,6 +96,7 @@ impl<'a> Instance<'a> {
             .then(|| self.values.export(operand.get(self.slots)))
     }
 
+    #[inline]
     fn executions(&self) -> impl Iterator<Item = &'a Execute> + use<'a> {
         let Instance { program, id, plan, .. } = *self;
         let entry = program.steps.len().min(plan.entry as usize);

@@ -84,7 +84,7 @@ impl Psyche {
     fn choose_plan(&mut self, choice: Choice<'_>) -> Option<usize> {
         let mut candidates = std::mem::take(&mut self.scratch.candidates);
         let mut instances = choice.instances().enumerate().peekable();
-        let mut chosen = None;
+        let (mut chosen, mut plan, mut action) = (None, "", None);
         while let (None, Some((_, first))) = (chosen, instances.peek()) {
             let (priority, mut fallback) = (first.priority(), None);
             candidates.clear();
@@ -92,11 +92,20 @@ impl Psyche {
             while let Some((position, instance)) =
                 instances.next_if(|(_, instance)| instance.priority() == priority)
             {
-                let Some((action, partner)) = deed_of(&self.personality.0, instance) else {
+                let model = &*self.personality.0;
+                // A plan's instances mostly come together, and share their action.
+                if !std::ptr::eq(plan, instance.plan()) {
+                    (plan, action) = (instance.plan(), action_of(model, instance));
+                }
+                let Some(action) = action else {
                     fallback = fallback.or(Some(position));
                     continue;
                 };
-                let row = partner.map_or(ONESELF, |who| self.state.row_of(&who));
+                let row =
+                    partner_of(model, instance, action).map_or(ONESELF, |who| match who.as_str() {
+                        Some(name) => self.state.row_of(name),
+                        None => self.state.row_of(&name_of(&who)),
+                    });
                 let feasibility = if instance.has_utility() { instance.utility() } else { 1.0 };
                 candidates.push(self.state.candidate(action, row, feasibility));
                 self.scratch.positions.push(position);
@@ -114,33 +123,35 @@ impl Psyche {
     /// Adds to the note of a decision what only the plans know.
     fn name_plans(&mut self, choice: Choice<'_>, priority: i32) {
         let Some([.., Note::Decision(decision)]) = self.notes.as_deref_mut() else { return };
-        let instances: Vec<_> = choice.instances().collect();
+        let (model, instances) = (&*self.personality.0, Vec::from_iter(choice.instances()));
         decision.goal = Some(choice.goal());
-        let is_fallback = |one: &&Instance<'_>| {
-            one.priority() == priority && deed_of(&self.personality.0, **one).is_none()
-        };
+        let is_fallback =
+            |one: &&Instance<'_>| one.priority() == priority && action_of(model, **one).is_none();
         decision.fallbacks =
             instances.iter().filter(is_fallback).map(|one| one.plan().into()).collect();
         decision.fallbacks.dedup();
         for (option, &position) in decision.options.iter_mut().zip(&self.scratch.positions) {
-            let partner = deed_of(&self.personality.0, instances[position]).and_then(|deed| deed.1);
-            option.plan = Some(instances[position].plan().into());
-            option.partner = partner.map(String::from);
+            let instance = instances[position];
+            let partner = action_of(model, instance).and_then(|at| partner_of(model, instance, at));
+            option.plan = Some(instance.plan().into());
+            option.partner = partner.map(|who| name_of(&who).into());
         }
     }
 }
 
-/// The action that a plan is named after, or else the first known one that it executes; and the
-/// partner, if the instance has settled who that is.
-fn deed_of(model: &Model, instance: Instance<'_>) -> Option<(usize, Option<SmolStr>)> {
+/// The action that a plan is named after, or else the first known one that it executes.
+fn action_of(model: &Model, instance: Instance<'_>) -> Option<usize> {
     let names = &model.action_names;
-    let named = names.get(instance.plan());
-    let action = named.or_else(|| instance.actions().find_map(|name| names.get(name)))?;
-    let partner = model.actions[action].partner.as_ref().and_then(|partner| {
-        (instance.argument(names.name(action), partner.position))
-            .or_else(|| named.and_then(|_| instance.value(&partner.variable)))
-    });
-    Some((action, partner.as_ref().map(name_of)))
+    names.get(instance.plan()).or_else(|| instance.actions().find_map(|name| names.get(name)))
+}
+
+/// `None` unless the instance has settled who it is.
+#[inline]
+fn partner_of(model: &Model, instance: Instance<'_>, action: usize) -> Option<Value> {
+    let (partner, name) =
+        (model.actions[action].partner.as_ref()?, model.action_names.name(action));
+    let by_variable = || instance.value(&partner.variable).filter(|_| instance.plan() == name);
+    instance.argument(name, partner.position).or_else(by_variable)
 }
 
 /// Any value can name a character: a shirt number as well as a word.

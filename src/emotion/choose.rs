@@ -1,10 +1,13 @@
 //! Gives each possible action a value, and selects one.
 
+use std::hint::cold_path;
+
 use rand::RngExt;
 
-use super::personality::Model;
-use super::psyche::{ONESELF, STRANGER, State, UNWEIGHED};
-use super::weights::{DESIRE_TERMS, Terms, Weights, mix};
+use super::learn::stake;
+use super::personality::{Action, Model};
+use super::psyche::{Character, ONESELF, State};
+use super::weights::{Terms, at_most_one, higher};
 use super::{Error, Note, Psyche, Selection};
 
 /// An action that a psyche could take, with any partner. Get one from [`Psyche::candidate`], and
@@ -19,6 +22,65 @@ pub struct Candidate {
     stamp: u32,
 }
 
+/// The value of what has not been weighed.
+pub const UNWEIGHED: f64 = -1.0;
+
+/// The value of one action with one partner, over the choices.
+#[derive(Debug, Clone, Copy)]
+pub struct Intention {
+    /// The last choice that weighed it. If several candidates stood for it, the first counts.
+    choice: u64,
+    value: f64,
+    /// Its value before that choice.
+    pub earlier: f64,
+}
+
+impl Intention {
+    pub const NEW: Self = Intention { choice: 0, value: UNWEIGHED, earlier: UNWEIGHED };
+    /// A stranger's, which no choice changes.
+    pub const FIXED: Self = Intention { choice: u64::MAX, ..Intention::NEW };
+
+    /// Appendix 2's blend of the old value with the new.
+    #[inline]
+    fn renew(&mut self, choice: u64, value: f64, [old, new]: [f64; 2]) -> f64 {
+        let blend = |earlier| {
+            if earlier < 0.0 {
+                cold_path();
+                return at_most_one(value);
+            }
+            at_most_one(old * earlier + new * value)
+        };
+        if self.choice >= choice {
+            cold_path();
+            return blend(self.earlier);
+        }
+        *self = Intention { choice, value: blend(self.value), earlier: self.value };
+        self.value
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Desires<'a> {
+    strengths: &'a [f64],
+    importance: &'a [f64],
+    strongest: f64,
+}
+
+impl Desires<'_> {
+    /// Identifier 9: the weighted terms of the desire that gives an action its highest value.
+    #[inline(always)]
+    fn motive(self, weights: &Terms, action: &Action) -> f64 {
+        let &[_, _, _, desire, contribution, strength, ..] = weights;
+        if contribution + strength == 0.0 {
+            return desire * stake(self.strengths, self.importance, &action.serves);
+        }
+        let appeal = |&(at, by): &(usize, f64)| {
+            self.strengths[at] * (desire * self.importance[at] * by + strength) + contribution * by
+        };
+        action.serves.iter().map(appeal).fold(strength * self.strongest, higher)
+    }
+}
+
 /// Buffers that make a steady choice free of allocation.
 #[derive(Debug, Clone, Default)]
 pub struct Scratch {
@@ -29,22 +91,10 @@ pub struct Scratch {
     pub positions: Vec<usize>,
 }
 
-/// The desire that an action serves best, and its three terms.
-#[derive(Clone, Copy)]
-pub struct Motive {
-    pub desire: usize,
-    terms: [f64; 3],
-}
-
 impl Candidate {
     #[inline]
     pub(super) fn is_feasible(&self) -> bool {
         self.feasibility > 0.0
-    }
-
-    #[inline]
-    pub(super) fn weights<'w>(&self, weights: &'w Weights) -> &'w Terms {
-        if usize::from(self.row) == ONESELF { &weights.alone } else { &weights.together }
     }
 }
 
@@ -81,17 +131,10 @@ impl Psyche {
     pub(super) fn decide(&mut self, candidates: &[Candidate]) -> Option<usize> {
         let (model, state, values) =
             (&*self.personality.0, &mut self.state, &mut self.scratch.values);
-        state.weigh(model, candidates, values);
-        let chosen = state.select(values);
+        let total = state.weigh(model, candidates, values);
+        let chosen = state.select(values, total);
         if let Some(notes) = &mut self.notes {
             notes.push(Note::Decision(state.explain(model, candidates, values, chosen)));
-        }
-        // Backwards, so that of several for one action and partner, the first is remembered.
-        for (candidate, &value) in candidates.iter().zip(&*values).rev() {
-            let row = usize::from(candidate.row);
-            if value != UNWEIGHED && row != STRANGER {
-                state.characters[row].intentions[usize::from(candidate.action)] = value;
-            }
         }
         chosen
     }
@@ -103,78 +146,71 @@ impl State {
         Candidate { feasibility, action: action as u16, row: row as u16, stamp }
     }
 
-    /// Identifier 8, and Appendix 2's blend with the intention's last value.
-    fn weigh(&self, model: &Model, candidates: &[Candidate], values: &mut Vec<f64>) {
-        let weights = self.weights(model);
-        // One action with many partners has one motive.
-        let mut last: Option<((u16, bool), Motive)> = None;
-        values.clear();
-        values.extend(candidates.iter().map(|candidate| {
+    /// Identifier 8. Each value is the sum of the terms in its explanation, with what candidates
+    /// share worked out once. Returns the sum of their odds.
+    #[inline]
+    fn weigh(&mut self, model: &Model, candidates: &[Candidate], values: &mut Vec<f64>) -> f64 {
+        self.choices += 1;
+        let (weights, choice) = (self.weights(model), self.choices);
+        let desires = Desires {
+            strengths: &self.desires,
+            importance: &self.importance(model)[..self.desires.len()],
+            strongest: self.strongest_desire(),
+        };
+        let ([situation, by_trust], blend) = (weights.feasibility, weights.intention);
+        let (own, others) = self.characters.split_at_mut(1);
+        let Character { trust, emotion, capabilities, intentions, .. } = &mut own[ONESELF];
+        let common = |&[feasibility, _, w_trust, _, _, _, w_mood, w_emotion, ..]: &Terms| {
+            (feasibility * by_trust + w_trust) * *trust + w_mood * self.mood + w_emotion * *emotion
+        };
+        let (alone, together) = (common(&weights.alone), common(&weights.together));
+        let slopes = [weights.alone[0] * situation, weights.together[0] * situation];
+        let [.., partner_capability, partner_trust, partner_emotion] = weights.together;
+        // The last action with a partner, the partner's part in it, and what its candidates share.
+        let (mut last, mut part, mut shared, mut total) = (usize::MAX, 0, 0.0, 0.0);
+        values.resize(candidates.len(), 0.0);
+        for (candidate, result) in candidates.iter().zip(values) {
             if !candidate.is_feasible() {
-                return UNWEIGHED;
+                *result = UNWEIGHED;
+                continue;
             }
-            let kind = (candidate.action, usize::from(candidate.row) == ONESELF);
-            let motive = match last {
-                Some((same, motive)) if same == kind => motive,
-                _ => last.insert((kind, self.motive(model, candidate))).1,
+            let (action, row) = (usize::from(candidate.action), usize::from(candidate.row));
+            let feasibility = at_most_one(candidate.feasibility);
+            let value = if row == ONESELF {
+                let motive = desires.motive(&weights.alone, &model.actions[action]);
+                let value = alone
+                    + weights.alone[1] * capabilities[action]
+                    + slopes[0] * feasibility
+                    + motive;
+                intentions[action].renew(choice, value, blend)
+            } else {
+                if action != last {
+                    (last, part) = (action, model.actions[action].part(action));
+                    shared = together
+                        + weights.together[1] * capabilities[action]
+                        + desires.motive(&weights.together, &model.actions[action]);
+                }
+                let partner = &mut others[row - 1];
+                let of_partner = partner_capability * partner.capabilities[part]
+                    + partner_trust * partner.trust
+                    + partner_emotion * partner.emotion;
+                let value = shared + slopes[1] * feasibility + of_partner;
+                partner.intentions[action].renew(choice, value, blend)
             };
-            let value = mix(candidate.weights(weights), &self.terms(model, candidate, motive));
-            self.earlier(candidate).map_or(value, |old| mix(&weights.intention, &[old, value]))
-        }));
-    }
-
-    #[inline]
-    pub fn earlier(&self, candidate: &Candidate) -> Option<f64> {
-        let partner = &self.characters[usize::from(candidate.row)];
-        Some(partner.intentions[usize::from(candidate.action)]).filter(|&old| old != UNWEIGHED)
-    }
-
-    /// Identifier 9: the desire that gives the intention its highest value.
-    #[inline]
-    pub fn motive(&self, model: &Model, candidate: &Candidate) -> Motive {
-        let weights = &candidate.weights(self.weights(model))[DESIRE_TERMS..][..3];
-        let importance = &model.roles[self.characters[ONESELF].role].importance;
-        let contribution = &model.actions[usize::from(candidate.action)].contribution;
-        let (mut best, mut highest) = (Motive { desire: 0, terms: [0.0; 3] }, -1.0);
-        for (desire, ((&strength, importance), &contribution)) in
-            self.desires.iter().zip(importance).zip(contribution).enumerate()
-        {
-            let terms = [strength * importance * contribution, contribution, strength];
-            let value = mix(weights, &terms);
-            if value > highest {
-                (best, highest) = (Motive { desire, terms }, value);
-            }
+            (*result, total) = (value, total + value * value);
         }
-        best
+        total
     }
 
     #[inline]
-    pub fn terms(&self, model: &Model, candidate: &Candidate, motive: Motive) -> Terms {
-        let (own, partner) =
-            (&self.characters[ONESELF], &self.characters[usize::from(candidate.row)]);
-        let action = usize::from(candidate.action);
-        let part = model.actions[action].partner.as_ref().map_or(action, |partner| partner.part);
-        let [desire, contribution, strength] = motive.terms;
-        [
-            // Identifier 2.
-            mix(&model.weights.feasibility, &[candidate.feasibility.min(1.0), own.trust]),
-            own.capabilities[action],
-            own.trust,
-            desire,
-            contribution,
-            strength,
-            self.mood,
-            own.emotion,
-            partner.capabilities[part],
-            partner.trust,
-            partner.emotion,
-        ]
+    pub fn strongest_desire(&self) -> f64 {
+        self.desires.iter().copied().fold(0.0, higher)
     }
 
     /// Identifier 10, or section 7.4.4.
-    fn select(&mut self, values: &[f64]) -> Option<usize> {
-        let total = if self.selection == Selection::Draw { total_odds(values) } else { 0.0 };
-        if total > 0.0 {
+    #[inline]
+    fn select(&mut self, values: &[f64], total: f64) -> Option<usize> {
+        if self.selection == Selection::Draw && total > 0.0 {
             let (drawn, mut sum) = (self.dice.random::<f64>() * total, 0.0);
             let reaches = |&value| {
                 sum += odds(value);
@@ -184,19 +220,14 @@ impl State {
                 return Some(position);
             }
         }
-        let higher = |best: (Option<usize>, f64), (position, &value)| {
+        let keep_first_highest = |best: (Option<usize>, f64), (position, &value)| {
             if value > best.1 { (Some(position), value) } else { best }
         };
-        values.iter().enumerate().fold((None, UNWEIGHED), higher).0
+        values.iter().enumerate().fold((None, UNWEIGHED), keep_first_highest).0
     }
 }
 
 #[inline]
 pub fn odds(value: f64) -> f64 {
-    if value > 0.0 { value * value } else { 0.0 }
-}
-
-#[inline]
-pub fn total_odds(values: &[f64]) -> f64 {
-    values.iter().copied().map(odds).sum()
+    higher(value, 0.0).powi(2)
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::personality::*;
 use super::syntax::{Clause, GRAMMAR, Head, LISTS, List, Number, Pair, Statement};
@@ -69,17 +69,12 @@ pub fn compile(sources: &Arc<Sources>, whole: Span, problems: &mut Vec<Problem>)
 }
 
 fn idle_desires(model: &Model) -> impl Iterator<Item = Problem> {
-    let is_used = |desire: usize| {
-        let in_event = |event: &Event| {
-            event.serves[desire] + event.harms[desire] > 0.0
-                || event.wants.iter().any(|wanted| wanted.0 == desire)
-        };
-        model.frustration == Some(desire)
-            || model.actions.iter().any(|action| action.contribution[desire] > 0.0)
-            || model.events.iter().any(in_event)
-    };
+    let of_events =
+        model.events.iter().flat_map(|event| [&event.serves, &event.harms, &event.wants]);
+    let lists = model.actions.iter().map(|action| &action.serves).chain(of_events);
+    let used: HashSet<_> = lists.flatten().map(|entry| entry.0).chain(model.frustration).collect();
     let desires = model.desire_names.declared.iter().enumerate();
-    desires.filter(move |(desire, _)| !is_used(*desire)).map(|(_, Name { text, span })| {
+    desires.filter(move |(desire, _)| !used.contains(desire)).map(|(_, Name { text, span })| {
         Problem::warning(*span, format!("no action or event bears on `{text}`"))
             .help(format!("under an action, add `SERVES {text} 0.5`"))
     })
@@ -148,15 +143,15 @@ impl Compiler<'_> {
         let (clauses, desires) = (&statement.clauses[..], &model.desire_names);
         let allowed: &[List] = match &statement.head {
             Head::Action(_, arguments) => {
-                let contribution = self.table(clauses, List::Serves, desires, 0.0);
+                let serves = self.entries(clauses, List::Serves, desires);
                 let partner = self.partner(&statement.partner, arguments, model);
-                model.actions.push(Action { contribution, partner });
+                model.actions.push(Action { serves, partner });
                 &[List::Serves]
             }
             Head::Event(_) => {
                 model.events.push(Event {
-                    serves: self.table(clauses, List::Serves, desires, 0.0),
-                    harms: self.table(clauses, List::Harms, desires, 0.0),
+                    serves: self.entries(clauses, List::Serves, desires),
+                    harms: self.entries(clauses, List::Harms, desires),
                     wants: self.entries(clauses, List::Wants, desires),
                 });
                 &[List::Serves, List::Harms, List::Wants]

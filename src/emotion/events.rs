@@ -83,7 +83,7 @@ impl State {
     /// one does not.
     pub fn hope(&self, model: &Model) -> f64 {
         let for_actions = self.undertakings.iter().map(|running| {
-            let stake = self.stake(model, &model.actions[running.action].contribution);
+            let stake = self.stake(model, &model.actions[running.action].serves);
             stake * self.characters[ONESELF].capabilities[running.action]
         });
         let for_events = self.prospects.iter().enumerate().filter_map(|(event, chance)| {

@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::choose::{odds, total_odds};
+use super::choose::{UNWEIGHED, odds};
 use super::personality::Model;
 use super::psyche::{ONESELF, State};
-use super::weights::TERMS;
+use super::weights::{TERMS, mix};
 use super::{Candidate, Selection};
 use crate::Fact;
 
@@ -84,18 +84,18 @@ impl State {
         values: &[f64],
         chosen: Option<usize>,
     ) -> Decision {
-        let total = total_odds(values);
+        let total: f64 = values.iter().copied().map(odds).sum();
         let option = |(position, (candidate, &value)): (usize, (&Candidate, &f64))| {
             let (action, row) = (usize::from(candidate.action), usize::from(candidate.row));
-            let desire = self.motive(model, candidate).desire;
+            let (desire, terms) = self.terms(model, candidate);
             let partner = self.characters[row].name.as_ref().filter(|_| row != ONESELF);
             Weighed {
                 action: model.action_names.name(action).to_string(),
                 partner: partner.map(ToString::to_string),
                 plan: None,
-                desire: (model.actions[action].contribution[desire] > 0.0)
+                desire: (model.actions[action].contribution(desire) > 0.0)
                     .then(|| model.desire_names.name(desire).to_string()),
-                terms: self.weighted_terms(model, candidate),
+                terms,
                 value: value.max(0.0),
                 chance: match self.selection {
                     Selection::Draw if total > 0.0 => odds(value) / total,
@@ -107,15 +107,38 @@ impl State {
         Decision { goal: None, options, chosen, fallbacks: Vec::new() }
     }
 
-    fn weighted_terms(&self, model: &Model, candidate: &Candidate) -> Vec<Term> {
-        let (weights, earlier) = (self.weights(model), self.earlier(candidate));
-        let [old, new] = if earlier.is_some() { weights.intention } else { [0.0, 1.0] };
-        let values = self.terms(model, candidate, self.motive(model, candidate));
-        let terms = TERMS.into_iter().zip(values).zip(candidate.weights(weights));
-        (terms.map(|((name, value), weight)| Term { name, value, weight: weight * new }))
-            .chain(earlier.map(|value| Term { name: EARLIER, value, weight: old }))
-            .filter(|term| term.weight > 0.0 && candidate.is_feasible())
-            .collect()
+    /// The desire that gives a candidate its value, and the terms of that value.
+    fn terms(&self, model: &Model, candidate: &Candidate) -> (usize, Vec<Term>) {
+        let (index, row) = (usize::from(candidate.action), usize::from(candidate.row));
+        let (own, partner) = (&self.characters[ONESELF], &self.characters[row]);
+        let (action, sets) = (&model.actions[index], self.weights(model));
+        let weights = if row == ONESELF { &sets.alone } else { &sets.together };
+        let values_for = |desire: usize| {
+            let (strength, contribution) = (self.desires[desire], action.contribution(desire));
+            [
+                // Identifier 2.
+                mix(&sets.feasibility, &[candidate.feasibility.min(1.0), own.trust]),
+                own.capabilities[index],
+                own.trust,
+                strength * self.importance(model)[desire] * contribution,
+                contribution,
+                strength,
+                self.mood,
+                own.emotion,
+                partner.capabilities[action.part(index)],
+                partner.trust,
+                partner.emotion,
+            ]
+        };
+        let sums =
+            (0..self.desires.len()).map(|desire| (desire, mix(weights, &values_for(desire))));
+        let desire = sums.min_by(|a, b| b.1.total_cmp(&a.1)).map_or(0, |best| best.0);
+        let earlier = partner.intentions[index].earlier;
+        let [old, new] = if earlier == UNWEIGHED { [0.0, 1.0] } else { sets.intention };
+        let terms = (TERMS.into_iter().zip(values_for(desire)).zip(weights))
+            .map(|((name, value), weight)| Term { name, value, weight: weight * new })
+            .chain([Term { name: EARLIER, value: earlier, weight: old }]);
+        (desire, terms.filter(|term| term.weight > 0.0 && candidate.is_feasible()).collect())
     }
 }
 

@@ -2,9 +2,9 @@
 
 use smol_str::SmolStr;
 
-use super::personality::{Judge, Model};
+use super::personality::{ByDesire, Judge, Model};
 use super::psyche::{ONESELF, State};
-use super::weights::{mix, nudge};
+use super::weights::{higher, mix, nudge};
 use super::{Emotions, Error, Psyche};
 use crate::{ActionId, Outcome};
 
@@ -91,8 +91,8 @@ impl State {
         for &(row, action) in parts {
             let expected = 2.0 * self.characters[row].capabilities[action] - 1.0;
             let surprise = if outcome == 0.0 { 0.0 } else { (outcome - expected) / 2.0 };
-            let felt = surprise * self.stake(model, &model.actions[action].contribution);
-            (disappointment, relief) = (f64::max(disappointment, -felt), f64::max(relief, felt));
+            let felt = surprise * self.stake(model, &model.actions[action].serves);
+            (disappointment, relief) = (higher(disappointment, -felt), higher(relief, felt));
             let worth = self.worth(model, row, action);
             if outcome != 0.0 {
                 self.update_trust(model, row, action, outcome);
@@ -137,9 +137,8 @@ impl State {
     #[inline]
     fn worth(&self, model: &Model, row: usize, action: usize) -> f64 {
         let concern = &model.roles[self.characters[row].role].concern;
-        let parts =
-            [mix(concern, &model.actions[action].contribution), mix(concern, &self.desires)];
-        mix(&model.weights.worth, &parts)
+        let served = model.actions[action].serves.iter().map(|&(desire, by)| concern[desire] * by);
+        mix(&model.weights.worth, &[served.sum(), mix(concern, &self.desires)])
     }
 
     #[inline]
@@ -162,7 +161,7 @@ impl State {
     fn update_frustration(&mut self, model: &Model, action: usize, outcome: f64) {
         let Some(frustration) = model.frustration else { return };
         let calm = (self.mood + self.characters[ONESELF].emotion) / 2.0;
-        let release = model.actions[action].contribution[frustration];
+        let release = model.actions[action].contribution(frustration);
         let effect = if outcome > 0.0 { nudge(calm, release) } else { 1.0 - calm };
         let desire = &mut self.desires[frustration];
         *desire = nudge(*desire, -outcome * effect / model.capability_pace);
@@ -191,12 +190,19 @@ impl State {
         }
     }
 
-    /// Section 7.4.3: the greatest product of a desire's strength, importance and contribution.
     #[inline]
-    pub fn stake(&self, model: &Model, contribution: &[f64]) -> f64 {
-        let importance = &model.roles[self.characters[ONESELF].role].importance;
-        let products = (self.desires.iter().zip(importance).zip(contribution))
-            .map(|((strength, importance), contribution)| strength * importance * contribution);
-        products.fold(0.0, |most, product| if product > most { product } else { most })
+    pub fn stake(&self, model: &Model, serves: &ByDesire) -> f64 {
+        stake(&self.desires, self.importance(model), serves)
     }
+
+    #[inline]
+    pub fn importance<'m>(&self, model: &'m Model) -> &'m [f64] {
+        &model.roles[self.characters[ONESELF].role].importance
+    }
+}
+
+/// Section 7.4.3: the greatest product of a desire's strength, importance and contribution.
+#[inline(always)]
+pub fn stake(strengths: &[f64], importance: &[f64], serves: &ByDesire) -> f64 {
+    serves.iter().map(|&(desire, by)| strengths[desire] * importance[desire] * by).fold(0.0, higher)
 }

@@ -84,10 +84,24 @@ impl Names {
     }
 }
 
+/// Some desires, each with a number. For all others, it is 0.
+pub type ByDesire = Vec<(usize, f64)>;
+
 pub struct Action {
-    /// To each desire.
-    pub contribution: Vec<f64>,
+    pub serves: ByDesire,
     pub partner: Option<Partner>,
+}
+
+impl Action {
+    /// The action that a partner does, or else `otherwise`.
+    #[inline]
+    pub fn part(&self, otherwise: usize) -> usize {
+        self.partner.as_ref().map_or(otherwise, |partner| partner.part)
+    }
+
+    pub fn contribution(&self, desire: usize) -> f64 {
+        self.serves.iter().find(|served| served.0 == desire).map_or(0.0, |served| served.1)
+    }
 }
 
 pub struct Partner {
@@ -98,8 +112,8 @@ pub struct Partner {
 }
 
 pub struct Event {
-    pub serves: Vec<f64>,
-    pub harms: Vec<f64>,
+    pub serves: ByDesire,
+    pub harms: ByDesire,
     /// Desires, and the strengths that they move towards.
     pub wants: Vec<(usize, f64)>,
 }

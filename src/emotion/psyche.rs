@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use smol_str::SmolStr;
 
-use super::choose::Scratch;
+use super::choose::{Intention, Scratch};
 use super::learn::Undertaking;
 use super::personality::Model;
 use super::weights::{Weights, mix};
@@ -17,8 +17,6 @@ pub const MOST_CHARACTERS: usize = 4096;
 /// Rows of [`State::characters`]. The stranger stands for everyone who has not been met.
 pub const ONESELF: usize = 0;
 pub const STRANGER: usize = 1;
-/// The value of an intention that has never been weighed.
-pub const UNWEIGHED: f64 = -1.0;
 
 /// What one character believes of itself and others, what it wants, and how it feels.
 ///
@@ -37,6 +35,8 @@ pub struct State {
     pub selection: Selection,
     pub emotions: Emotions,
     pub dice: SplitMix64,
+    /// How many it has made.
+    pub choices: u64,
     pub mood: f64,
     pub disappointment: f64,
     pub relief: f64,
@@ -63,8 +63,8 @@ pub struct Character {
     pub trust: f64,
     pub emotion: f64,
     pub capabilities: Box<[f64]>,
-    /// The last value of each action with this partner; in one's own row, with none.
-    pub intentions: Box<[f64]>,
+    /// For each action with this partner; in one's own row, with none.
+    pub intentions: Box<[Intention]>,
     pub is_judged: bool,
 }
 
@@ -76,6 +76,7 @@ impl Psyche {
             selection: model.selection,
             emotions: Emotions::On,
             dice: SplitMix64::seed_from_u64(stir(0, name)),
+            choices: 0,
             mood: model.first_mood,
             disappointment: 0.0,
             relief: 0.0,
@@ -89,8 +90,10 @@ impl Psyche {
             free_rows: Vec::new(),
         };
         let stamp = model.action_names.iter().fold(stir(1, name), stir) as u32;
-        for (row, name) in [(ONESELF, Some(name.into())), (STRANGER, None)] {
-            let intentions = vec![UNWEIGHED; model.actions.len()].into();
+        for (row, name, intention) in
+            [(ONESELF, Some(name.into()), Intention::NEW), (STRANGER, None, Intention::FIXED)]
+        {
+            let intentions = vec![intention; model.actions.len()].into();
             let emotion = model.first_emotion;
             state.characters.push(Character {
                 name,
@@ -202,7 +205,7 @@ impl State {
         let character = Character {
             name: Some(who.into()),
             stamp: stir(self.characters[ONESELF].stamp.into(), who) as u32,
-            intentions: vec![UNWEIGHED; model.actions.len()].into(),
+            intentions: vec![Intention::NEW; model.actions.len()].into(),
             ..self.characters[STRANGER].clone()
         };
         let row = self.free_rows.pop().unwrap_or(self.characters.len());

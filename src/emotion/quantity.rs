@@ -190,7 +190,7 @@ impl Psyche {
 impl State {
     fn feeling(&self, feeling: Feeling, valence: f64) -> f64 {
         let distress = (1.0 - 2.0 * valence).max(0.0);
-        let care = self.desires.iter().copied().fold(0.0, f64::max);
+        let care = self.strongest_desire();
         let confidence = self.characters[ONESELF].trust;
         match feeling {
             Feeling::Happiness => (2.0 * valence - 1.0).max(0.0),

@@ -15,8 +15,6 @@ pub const TERMS: [&str; 11] = [
     "partner_emotion",
 ];
 pub const ALONE: usize = 8;
-/// Where `desire`, `contribution` and `strength` start.
-pub const DESIRE_TERMS: usize = 3;
 const EMOTIONAL_TERMS: [usize; 3] = [6, 7, 10];
 
 pub type Terms = [f64; TERMS.len()];
@@ -94,7 +92,18 @@ pub fn scale_to_one(weights: &mut [f64]) {
 #[inline]
 pub fn mix(weights: &[f64], values: &[f64]) -> f64 {
     let sum: f64 = weights.iter().zip(values).map(|(weight, value)| weight * value).sum();
-    if sum > 1.0 { 1.0 } else { sum }
+    at_most_one(sum)
+}
+
+// `f64::min` and `f64::max` take several instructions, since they look for NaN.
+#[inline]
+pub fn at_most_one(value: f64) -> f64 {
+    if value < 1.0 { value } else { 1.0 }
+}
+
+#[inline]
+pub fn higher(one: f64, other: f64) -> f64 {
+    if one > other { one } else { other }
 }
 
 /// Moves `value` that share of the way to 1 or, if `step` is negative, to 0.

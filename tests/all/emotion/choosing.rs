@@ -109,6 +109,8 @@ fn a_negative_player_tackles_more_aggressively_and_passes_less() {
             tries[turn % 2][chosen] += 1;
             let outcome = if tries[turn % 2][chosen] % 2 == 0 { 1.0 } else { -1.0 };
             psyche.witness("ann", actions[chosen], outcome).unwrap();
+            partner(actions[chosen])
+                .inspect(|mate| psyche.witness(mate, "Receive", outcome).unwrap());
         }
         counts
     });
