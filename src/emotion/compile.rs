@@ -3,24 +3,21 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::personality::*;
-use super::syntax::{Clause, GRAMMAR, Head, LISTS, List, Number, Pair, Statement};
+use super::resolve::{Compiler, SHARE};
+use super::syntax::{Clause, GRAMMAR, Head, LISTS, List, Pair, Statement};
 use super::weights::{Weights, scale_to_one};
 use crate::diagnostic::Problem;
 use crate::source::{Sources, Span};
 use crate::syntax::tree::Name;
 
-/// Of each kind: goals, desires, actions, events and roles.
-const MOST_NAMES: usize = 256;
-const SHARE: RangeInclusive<f64> = 0.0..=1.0;
 const PACE: RangeInclusive<f64> = 1.0..=1e6;
 
 pub fn compile(sources: &Arc<Sources>, whole: Span, problems: &mut Vec<Problem>) -> Option<Model> {
     let statements = GRAMMAR.read(sources, whole, problems);
-    let is_complete = problems.is_empty();
-    let mut compiler = Compiler { problems, is_complete, settings: HashMap::default() };
+    let mut compiler = Compiler::new(problems);
     let mut model = Model {
         sources: sources.clone(),
         warnings: Default::default(),
@@ -51,7 +48,7 @@ pub fn compile(sources: &Arc<Sources>, whole: Span, problems: &mut Vec<Problem>)
     for (names, example) in
         [(&model.desire_names, "DESIRE safety"), (&model.action_names, "ACTION Hide")]
     {
-        if names.len() == 0 && is_complete {
+        if names.len() == 0 && compiler.is_complete {
             let message = format!("this personality has no {}", names.kind);
             let problem = Problem::error(Span::new(whole.file, 0..0), message);
             compiler.problems.push(problem.help(format!("add a line such as `{example}`")));
@@ -78,13 +75,6 @@ fn idle_desires(model: &Model) -> impl Iterator<Item = Problem> {
         Problem::warning(*span, format!("no action or event bears on `{text}`"))
             .help(format!("under an action, add `SERVES {text} 0.5`"))
     })
-}
-
-struct Compiler<'p> {
-    problems: &'p mut Vec<Problem>,
-    /// Whether every line could be read. If not, what seems to be missing may be on one of them.
-    is_complete: bool,
-    settings: HashMap<String, Span>,
 }
 
 impl Compiler<'_> {
@@ -244,117 +234,5 @@ impl Compiler<'_> {
         if self.problems.len() == known {
             self.require_sum_of_one(set.span, values);
         }
-    }
-
-    fn require_sum_of_one(&mut self, span: Span, weights: &mut [f64]) {
-        let sum: f64 = weights.iter().sum();
-        if (sum - 1.0).abs() > 1e-6 {
-            let message = format!("these weights sum to {}, not to 1", (sum * 1e7).round() / 1e7);
-            let help = "a weight that is left out is 0, and one can be a fraction such as `1/3`";
-            self.problems.push(Problem::error(span, message).help(help));
-        } else if (sum - 1.0).abs() > 1e-12 {
-            scale_to_one(weights);
-        }
-    }
-
-    /// Numbers by the format's own names, each with its place in `names`.
-    fn fields(
-        &mut self,
-        title: &str,
-        names: &[&str],
-        pairs: &[Pair],
-        range: RangeInclusive<f64>,
-    ) -> Vec<(usize, f64)> {
-        let field = |(name, number): &Pair| {
-            let value = self.within(number, range.clone());
-            let at = self.keyword(&format!("value of {title}"), names, name)?;
-            Some(self.once(&format!("{title} {}", names[at]), name.span, (at, value)))
-        };
-        pairs.iter().filter_map(field).collect()
-    }
-
-    fn keyword(&mut self, what: &str, names: &[&str], name: &Name) -> Option<usize> {
-        let found = names.iter().position(|known| known.eq_ignore_ascii_case(&name.text));
-        if found.is_none() {
-            let problem = Problem::error(name.span, format!("`{}` is not a {what}", name.text));
-            let help = format!("there are {}", names.join(", "));
-            self.problems.push(problem.suggest(&name.text, names.iter().copied(), help));
-        }
-        found
-    }
-
-    /// Numbers by the author's names, from all the clauses of one kind.
-    fn entries(&mut self, clauses: &[Clause], list: List, names: &Names) -> Vec<(usize, f64)> {
-        let mut seen = HashMap::default();
-        let pairs = clauses.iter().filter(|clause| clause.list == list).flat_map(|one| &one.pairs);
-        let entry = |(name, number): &Pair| {
-            let (value, index) = (self.within(number, SHARE), self.find(names, name)?);
-            if let Some(first) = seen.insert(index, name.span) {
-                self.twice(&format!("`{}` is listed", name.text), name.span, first);
-            }
-            Some((index, value))
-        };
-        pairs.filter_map(entry).collect()
-    }
-
-    fn table(&mut self, clauses: &[Clause], list: List, names: &Names, unlisted: f64) -> Vec<f64> {
-        let mut table = vec![unlisted; names.len()];
-        self.entries(clauses, list, names).into_iter().for_each(|(at, value)| table[at] = value);
-        table
-    }
-
-    fn desire(&mut self, names: &mut Names, name: &Name, start: &Option<Number>) -> Option<f64> {
-        let start = start.as_ref().map_or(0.5, |start| self.within(start, SHARE));
-        self.add(names, name).then_some(start)
-    }
-
-    fn add(&mut self, names: &mut Names, name: &Name) -> bool {
-        let kind = names.kind;
-        if let Some(first) = names.get(&name.text) {
-            let what = format!("the {kind} `{}` is declared", name.text);
-            self.twice(&what, name.span, names.declared[first].span);
-            return false;
-        }
-        if names.len() == MOST_NAMES {
-            if self.settings.insert(kind.into(), name.span).is_none() {
-                let message = format!("a personality may have at most {MOST_NAMES} {kind}s");
-                self.problems.push(Problem::error(name.span, message));
-            }
-            self.is_complete = false;
-            return false;
-        }
-        names.index.insert(name.text.clone(), names.len());
-        names.declared.push(name.clone());
-        true
-    }
-
-    fn find(&mut self, names: &Names, name: &Name) -> Option<usize> {
-        let found = names.get(&name.text);
-        if found.is_none() && self.is_complete {
-            let (kind, text) = (names.kind, &name.text);
-            let problem = Problem::error(name.span, format!("there is no {kind} `{text}`"));
-            let help = format!("declare it: `{} {text}`", kind.to_uppercase());
-            self.problems.push(problem.suggest(text, names.iter(), help));
-        }
-        found
-    }
-
-    fn within(&mut self, number: &Number, range: RangeInclusive<f64>) -> f64 {
-        if !range.contains(&number.value) {
-            let message = format!("this must be from {} to {}", range.start(), range.end());
-            self.problems.push(Problem::error(number.span, message));
-        }
-        number.value
-    }
-
-    fn once<T>(&mut self, setting: &str, span: Span, value: T) -> T {
-        if let Some(first) = self.settings.insert(setting.into(), span) {
-            self.twice(&format!("{setting} is given"), span, first);
-        }
-        value
-    }
-
-    fn twice(&mut self, what: &str, span: Span, first: Span) {
-        self.problems.push(Problem::error(span, format!("{what} twice")).note(first, "also here"));
     }
 }

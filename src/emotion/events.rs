@@ -23,8 +23,8 @@ impl Psyche {
         if state.emotions == Emotions::On {
             let step = mix(&model.weights.appraisal, &[valence, surprise]) / model.emotion_pace;
             state.attitudes[event] = nudge(state.attitudes[event], step);
-            if let Some(character) = row.map(|row| &mut state.characters[row]) {
-                character.emotion = nudge(character.emotion, step);
+            if let Some(row) = row {
+                state.set_emotion(row, nudge(state.characters[row].emotion, step));
             }
             let attitude = state.attitudes[event];
             state.mood =

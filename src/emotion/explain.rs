@@ -93,8 +93,7 @@ impl State {
                 action: model.action_names.name(action).to_string(),
                 partner: partner.map(ToString::to_string),
                 plan: None,
-                desire: (model.actions[action].contribution(desire) > 0.0)
-                    .then(|| model.desire_names.name(desire).to_string()),
+                desire: desire.map(|desire| model.desire_names.name(desire).to_string()),
                 terms,
                 value: value.max(0.0),
                 chance: match self.selection {
@@ -107,14 +106,14 @@ impl State {
         Decision { goal: None, options, chosen, fallbacks: Vec::new() }
     }
 
-    /// The desire that gives a candidate its value, and the terms of that value.
-    fn terms(&self, model: &Model, candidate: &Candidate) -> (usize, Vec<Term>) {
+    /// The desire that gives a candidate its value, if it serves that one, and the terms of that value.
+    fn terms(&self, model: &Model, candidate: &Candidate) -> (Option<usize>, Vec<Term>) {
         let (index, row) = (usize::from(candidate.action), usize::from(candidate.row));
         let (own, partner) = (&self.characters[ONESELF], &self.characters[row]);
         let (action, sets) = (&model.actions[index], self.weights(model));
         let weights = if row == ONESELF { &sets.alone } else { &sets.together };
-        let values_for = |desire: usize| {
-            let (strength, contribution) = (self.desires[desire], action.contribution(desire));
+        let values_for = |(desire, contribution): (usize, f64)| {
+            let strength = self.desires[desire];
             [
                 // Identifier 2.
                 mix(&sets.feasibility, &[candidate.feasibility.min(1.0), own.trust]),
@@ -130,15 +129,21 @@ impl State {
                 partner.emotion,
             ]
         };
-        let sums =
-            (0..self.desires.len()).map(|desire| (desire, mix(weights, &values_for(desire))));
-        let desire = sums.min_by(|a, b| b.1.total_cmp(&a.1)).map_or(0, |best| best.0);
+        // Of the desires that it does not serve, only the strongest can give the highest value.
+        let strongest = self.strongest_desire();
+        let unserved = self.desires.iter().position(|&strength| strength == strongest);
+        let motives = action.serves.iter().copied().chain(unserved.map(|desire| (desire, 0.0)));
+        let sums = motives.map(|motive| (motive, mix(weights, &values_for(motive))));
+        let motive = sums.min_by(|a, b| b.1.total_cmp(&a.1)).map_or((0, 0.0), |best| best.0);
         let earlier = partner.intentions[index].earlier;
         let [old, new] = if earlier == UNWEIGHED { [0.0, 1.0] } else { sets.intention };
-        let terms = (TERMS.into_iter().zip(values_for(desire)).zip(weights))
+        let terms = (TERMS.into_iter().zip(values_for(motive)).zip(weights))
             .map(|((name, value), weight)| Term { name, value, weight: weight * new })
             .chain([Term { name: EARLIER, value: earlier, weight: old }]);
-        (desire, terms.filter(|term| term.weight > 0.0 && candidate.is_feasible()).collect())
+        (
+            (motive.1 > 0.0).then_some(motive.0),
+            terms.filter(|term| term.weight > 0.0 && candidate.is_feasible()).collect(),
+        )
     }
 }
 

@@ -143,16 +143,12 @@ impl State {
 
     #[inline]
     fn update_emotion(&mut self, model: &Model, row: usize, worth: f64, news: [f64; 2]) {
-        let emotion = &mut self.characters[row].emotion;
-        *emotion = match model.judge {
-            Judge::Actions => {
-                let new = 1.0 / model.emotion_pace;
-                mix(&[1.0 - new, new], &[*emotion, worth])
-            }
-            Judge::Outcomes => {
-                nudge(*emotion, worth * mix(&model.weights.appraisal, &news) / model.emotion_pace)
-            }
+        let (emotion, rate) = (self.characters[row].emotion, 1.0 / model.emotion_pace);
+        let emotion = match model.judge {
+            Judge::Actions => mix(&[1.0 - rate, rate], &[emotion, worth]),
+            Judge::Outcomes => nudge(emotion, worth * mix(&model.weights.appraisal, &news) * rate),
         };
+        self.set_emotion(row, emotion);
     }
 
     /// Section 7.5.1.4. A bad temper makes failures count and successes not, unless the action is
@@ -172,10 +168,7 @@ impl State {
     #[inline]
     fn update_mood(&mut self, model: &Model) {
         let own = self.characters[ONESELF].emotion;
-        // A free row holds 0.
-        let sum: f64 = self.characters[2..].iter().map(|character| character.emotion).sum();
-        let others = if self.others.is_empty() { own } else { sum / self.others.len() as f64 };
-        let target = mix(&model.weights.mood_target, &[own, others]);
+        let target = mix(&model.weights.mood_target, &[own, self.mean_emotion().unwrap_or(own)]);
         self.mood = mix(&model.weights.mood, &[self.mood, target]);
     }
 

@@ -23,6 +23,7 @@ mod learn;
 mod personality;
 mod psyche;
 mod quantity;
+mod resolve;
 mod syntax;
 mod weights;
 

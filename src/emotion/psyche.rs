@@ -17,6 +17,8 @@ pub const MOST_CHARACTERS: usize = 4096;
 /// Rows of [`State::characters`]. The stranger stands for everyone who has not been met.
 pub const ONESELF: usize = 0;
 pub const STRANGER: usize = 1;
+/// [`MOST_CHARACTERS`] of these fit in an `i64`.
+const UNIT: f64 = (1_u64 << 50) as f64;
 
 /// What one character believes of itself and others, what it wants, and how it feels.
 ///
@@ -51,6 +53,8 @@ pub struct State {
     /// The other characters' rows.
     pub others: HashMap<SmolStr, usize>,
     free_rows: Vec<usize>,
+    /// Of the emotions towards the others, in [`UNIT`]s. Whole numbers do not drift.
+    emotion_sum: i64,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -61,6 +65,7 @@ pub struct Character {
     pub stamp: u32,
     pub role: usize,
     pub trust: f64,
+    /// Changed only through [`State::set_emotion`].
     pub emotion: f64,
     pub capabilities: Box<[f64]>,
     /// For each action with this partner; in one's own row, with none.
@@ -88,6 +93,7 @@ impl Psyche {
             characters: Vec::with_capacity(2),
             others: HashMap::default(),
             free_rows: Vec::new(),
+            emotion_sum: 0,
         };
         let stamp = model.action_names.iter().fold(stir(1, name), stir) as u32;
         for (row, name, intention) in
@@ -152,6 +158,7 @@ impl Psyche {
     pub fn forget(&mut self, who: &str) -> bool {
         let state = &mut self.state;
         let Some(row) = state.others.remove(who) else { return false };
+        state.set_emotion(row, 0.0);
         let stamp = !state.characters[row].stamp;
         state.characters[row] = Character { stamp, ..Character::default() };
         state.free_rows.push(row);
@@ -206,6 +213,7 @@ impl State {
             name: Some(who.into()),
             stamp: stir(self.characters[ONESELF].stamp.into(), who) as u32,
             intentions: vec![Intention::NEW; model.actions.len()].into(),
+            emotion: 0.0,
             ..self.characters[STRANGER].clone()
         };
         let row = self.free_rows.pop().unwrap_or(self.characters.len());
@@ -214,6 +222,7 @@ impl State {
             None => self.characters.push(character),
         }
         self.others.insert(who.into(), row);
+        self.set_emotion(row, self.characters[STRANGER].emotion);
         Ok(row)
     }
 
@@ -237,6 +246,21 @@ impl State {
         mix(if row == ONESELF { &role.self_trust } else { &role.trust }, &character.capabilities)
     }
 
+    #[inline]
+    pub fn set_emotion(&mut self, row: usize, value: f64) {
+        let old = std::mem::replace(&mut self.characters[row].emotion, value);
+        if row > STRANGER {
+            self.emotion_sum += (value * UNIT) as i64 - (old * UNIT) as i64;
+        }
+    }
+
+    /// Towards the other characters, if it knows any.
+    #[inline]
+    pub fn mean_emotion(&self) -> Option<f64> {
+        (!self.others.is_empty())
+            .then(|| self.emotion_sum as f64 / (UNIT * self.others.len() as f64))
+    }
+
     fn set_emotions(&mut self, model: &Model, emotions: Emotions) {
         self.emotions = emotions;
         self.characters[STRANGER].emotion = model.first_emotion;
@@ -247,8 +271,11 @@ impl State {
         };
         (self.mood, self.disappointment, self.relief) = (value, 0.0, 0.0);
         self.attitudes.fill(value);
-        let present = |(row, one): &(usize, &mut Character)| *row == STRANGER || one.name.is_some();
-        self.characters.iter_mut().enumerate().filter(present).for_each(|(_, c)| c.emotion = value);
+        for row in 0..self.characters.len() {
+            if row == STRANGER || self.characters[row].name.is_some() {
+                self.set_emotion(row, value);
+            }
+        }
     }
 }
 

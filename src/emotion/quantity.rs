@@ -146,7 +146,7 @@ impl Psyche {
             Quantity::Mood => state.mood = value,
             Quantity::Emotion(who) => {
                 let row = state.meet(model, who)?;
-                state.characters[row].emotion = value;
+                state.set_emotion(row, value);
             }
             Quantity::Trust(who) => {
                 let row = state.meet(model, who)?;

@@ -115,7 +115,7 @@ impl Plot {
         let mut axes = ChartBuilder::on(&upper)
             .caption(title, (FONT, 18))
             .margin(8)
-            .margin_right(18)
+            .margin_right(26)
             .x_label_area_size(34)
             .y_label_area_size(38)
             .build_cartesian_2d(0.0..f64::from(self.ticks), span_of(chart))?;

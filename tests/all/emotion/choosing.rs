@@ -115,6 +115,5 @@ fn a_negative_player_tackles_more_aggressively_and_passes_less() {
         counts
     });
     assert!(negative[0] > 1.1 * positive[0], "{negative:?} {positive:?}");
-    assert!(positive[1] > 1.05 * negative[1], "{negative:?} {positive:?}");
-    println!("{negative:?} {positive:?}");
+    assert!(positive[1] > 1.1 * negative[1], "{negative:?} {positive:?}");
 }

@@ -1,3 +1,4 @@
+use mentalis::Scenario;
 use mentalis::emotion::{Personality, Psyche};
 
 use crate::support::{files, library};
@@ -41,6 +42,23 @@ fn the_shipped_personalities_and_the_manuals_are_clean() {
     for personality in loaded.into_iter().map(Result::unwrap) {
         assert!(personality.warnings().is_empty(), "{}", personality.warnings());
     }
+}
+
+#[test]
+fn the_manuals_first_character_does_as_it_says() {
+    let page = std::fs::read_to_string("docs/emotion.md").unwrap();
+    let first_block = |path: &std::path::Path| {
+        let fence = format!("```{}\n", path.extension()?.display());
+        Some(page.split(&fence).nth(1)?.split("```").next()?.to_owned())
+    };
+    let (scenario, mut lines) =
+        (Scenario::load_with("page.toml", first_block).unwrap(), Vec::new());
+    let played = scenario.run(|record| {
+        lines.extend(record.plain());
+        std::ops::ControlFlow::Continue(())
+    });
+    assert!(played.is_ok() && scenario.warnings().is_empty());
+    assert_eq!(lines[..3], ["1 start Follow player", "2 start Follow player", "3 start Scout"]);
 }
 
 #[test]
