@@ -43,8 +43,14 @@ fn explore() -> Result<Vec<String>, Box<dyn Error>> {
         agent.tick(&mut psyche.attach(&mut body));
         let (id, deed) = body.0.take().ok_or("the companion does nothing")?;
         let care = care_in(room);
-        // To follow is to share in the player's outcome. From the side, the companion only sees it.
-        agent.finish(id, psyche.conclude(id, if deed == "Follow" { care } else { 0.5 })?);
+        let outcome = match deed.as_str() {
+            "Follow" => care,
+            "Scold" => 0.5,
+            // Alone, she finds little.
+            _ => 0.1,
+        };
+        agent.finish(id, psyche.conclude(id, outcome)?);
+        // When she follows, that outcome has already taught her about the player.
         if deed != "Follow" {
             psyche.witness("player", "Lead", care)?;
         }

@@ -25,7 +25,8 @@ pub struct Candidate {
 /// The value of what has not been weighed.
 pub const UNWEIGHED: f64 = -1.0;
 
-/// The value of one action with one partner, over the choices.
+/// One part of a value, over the choices. Each action with each partner has its own part. What all
+/// of them share is kept apart, or an action would go by the mood in which it was last considered.
 #[derive(Debug, Clone, Copy)]
 pub struct Intention {
     /// The last choice that weighed it. If several candidates stood for it, the first counts.
@@ -46,9 +47,9 @@ impl Intention {
         let blend = |earlier| {
             if earlier < 0.0 {
                 cold_path();
-                return at_most_one(value);
+                return value;
             }
-            at_most_one(old * earlier + new * value)
+            old * earlier + new * value
         };
         if self.choice >= choice {
             cold_path();
@@ -157,17 +158,16 @@ impl State {
             importance: &self.importance(model)[..self.desires.len()],
             strongest: self.strongest_desire(),
         };
-        let ([situation, by_trust], blend) = (weights.feasibility, weights.intention);
+        let (situation, blend) = (weights.feasibility[0], weights.intention);
+        let common = [self.common(model, &weights.alone), self.common(model, &weights.together)];
+        let [alone, together] =
+            [0, 1].map(|set| self.shared[set].renew(choice, common[set], blend));
         let (own, others) = self.characters.split_at_mut(1);
-        let Character { trust, emotion, capabilities, intentions, .. } = &mut own[ONESELF];
-        let common = |&[feasibility, _, w_trust, _, _, _, w_mood, w_emotion, ..]: &Terms| {
-            (feasibility * by_trust + w_trust) * *trust + w_mood * self.mood + w_emotion * *emotion
-        };
-        let (alone, together) = (common(&weights.alone), common(&weights.together));
+        let Character { capabilities, intentions, .. } = &mut own[ONESELF];
         let slopes = [weights.alone[0] * situation, weights.together[0] * situation];
         let [.., partner_capability, partner_trust, partner_emotion] = weights.together;
         // The last action with a partner, the partner's part in it, and what its candidates share.
-        let (mut last, mut part, mut shared, mut total) = (usize::MAX, 0, 0.0, 0.0);
+        let (mut last, mut part, mut of_action, mut total) = (usize::MAX, 0, 0.0, 0.0);
         values.resize(candidates.len(), 0.0);
         for (candidate, result) in candidates.iter().zip(values) {
             if !candidate.is_feasible() {
@@ -178,28 +178,35 @@ impl State {
             let feasibility = at_most_one(candidate.feasibility);
             let value = if row == ONESELF {
                 let motive = desires.motive(&weights.alone, &model.actions[action]);
-                let value = alone
-                    + weights.alone[1] * capabilities[action]
-                    + slopes[0] * feasibility
-                    + motive;
-                intentions[action].renew(choice, value, blend)
+                let value =
+                    weights.alone[1] * capabilities[action] + slopes[0] * feasibility + motive;
+                alone + intentions[action].renew(choice, value, blend)
             } else {
                 if action != last {
                     (last, part) = (action, model.actions[action].part(action));
-                    shared = together
-                        + weights.together[1] * capabilities[action]
+                    of_action = weights.together[1] * capabilities[action]
                         + desires.motive(&weights.together, &model.actions[action]);
                 }
                 let partner = &mut others[row - 1];
                 let of_partner = partner_capability * partner.capabilities[part]
                     + partner_trust * partner.trust
                     + partner_emotion * partner.emotion;
-                let value = shared + slopes[1] * feasibility + of_partner;
-                partner.intentions[action].renew(choice, value, blend)
+                let value = of_action + slopes[1] * feasibility + of_partner;
+                together + partner.intentions[action].renew(choice, value, blend)
             };
-            (*result, total) = (value, total + value * value);
+            *result = at_most_one(value);
+            total += *result * *result;
         }
         total
+    }
+
+    /// The weighted terms that are the same for every action.
+    #[inline]
+    pub fn common(&self, model: &Model, weights: &Terms) -> f64 {
+        let (&[feasibility, _, trust, _, _, _, mood, emotion, ..], own) =
+            (weights, &self.characters[ONESELF]);
+        let trust = trust + feasibility * model.weights.feasibility[1];
+        trust * own.trust + mood * self.mood + emotion * own.emotion
     }
 
     #[inline]

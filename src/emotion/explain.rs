@@ -135,8 +135,13 @@ impl State {
         let motives = action.serves.iter().copied().chain(unserved.map(|desire| (desire, 0.0)));
         let sums = motives.map(|motive| (motive, mix(weights, &values_for(motive))));
         let motive = sums.min_by(|a, b| b.1.total_cmp(&a.1)).map_or((0, 0.0), |best| best.0);
-        let earlier = partner.intentions[index].earlier;
-        let [old, new] = if earlier == UNWEIGHED { [0.0, 1.0] } else { sets.intention };
+        let shared = self.shared[usize::from(row != ONESELF)].earlier;
+        let own_part = match partner.intentions[index].earlier {
+            UNWEIGHED => mix(weights, &values_for(motive)) - self.common(model, weights),
+            earlier => earlier,
+        };
+        let earlier = (shared + own_part).clamp(0.0, 1.0);
+        let [old, new] = if shared == UNWEIGHED { [0.0, 1.0] } else { sets.intention };
         let terms = (TERMS.into_iter().zip(values_for(motive)).zip(weights))
             .map(|((name, value), weight)| Term { name, value, weight: weight * new })
             .chain([Term { name: EARLIER, value: earlier, weight: old }]);

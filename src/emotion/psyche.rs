@@ -39,6 +39,8 @@ pub struct State {
     pub dice: SplitMix64,
     /// How many it has made.
     pub choices: u64,
+    /// What the intentions without a partner share, and those with one.
+    pub shared: [Intention; 2],
     pub mood: f64,
     pub disappointment: f64,
     pub relief: f64,
@@ -82,6 +84,7 @@ impl Psyche {
             emotions: Emotions::On,
             dice: SplitMix64::seed_from_u64(stir(0, name)),
             choices: 0,
+            shared: [Intention::NEW; 2],
             mood: model.first_mood,
             disappointment: 0.0,
             relief: 0.0,
@@ -262,7 +265,12 @@ impl State {
     }
 
     fn set_emotions(&mut self, model: &Model, emotions: Emotions) {
-        self.emotions = emotions;
+        if std::mem::replace(&mut self.emotions, emotions) != emotions {
+            // Earlier values may have been weighed otherwise.
+            self.shared = [Intention::NEW; 2];
+            let known = self.characters.iter_mut().filter(|one| one.name.is_some());
+            known.for_each(|one| one.intentions.fill(Intention::NEW));
+        }
         self.characters[STRANGER].emotion = model.first_emotion;
         let value = match emotions {
             Emotions::On => return,

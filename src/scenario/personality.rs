@@ -1,5 +1,6 @@
 //! The `personality` key: gives an agent a psyche, and shows it what the others do.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
@@ -10,7 +11,7 @@ use super::{Member, Scenario};
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::emotion::{Note, Personality, Psyche};
 use crate::source::Span;
-use crate::{ActionEnd, AgentId, Error, Event, EventKind, Fact, World};
+use crate::{ActionEnd, AgentId, Error, Event, EventKind, Fact, Value, World};
 
 /// The personality files of one scenario, each read once.
 #[derive(Default)]
@@ -77,7 +78,8 @@ impl Scenario {
         for (actor, member) in members().filter(|_| !onlookers.is_empty()) {
             let deeds: Vec<_> = world.body(actor)?.events.iter().filter_map(deed).collect();
             let Some(name) = member.name.as_deref().filter(|_| !deeds.is_empty()) else { continue };
-            let sight = Fact::new("Sees", [name.into()]);
+            let number = name.parse::<u32>().ok();
+            let sight = Fact::new("Sees", [number.map_or(name.into(), Value::from)]);
             for &(id, _) in &onlookers {
                 if id != actor
                     && world.agent(id)?.believes(&sight) == Ok(true)
@@ -101,16 +103,51 @@ fn deed(event: &Event) -> Option<(String, f64)> {
     }
 }
 
-/// Takes out the note that explains an event.
-pub fn note_on(event: &Event, notes: &mut Vec<&Note>) -> Option<Note> {
-    let explains = |note: &&Note| match (*note, &event.kind) {
-        (Note::Decision(decision), EventKind::PlanStarted { plan, cause, .. }) => {
-            let chosen = decision.chosen.and_then(|chosen| decision.options[chosen].plan.as_ref());
-            decision.goal.as_ref() == Some(cause) && chosen == Some(plan)
+/// One tick's notes, by the event that each explains.
+pub struct Explanations<'a>(HashMap<Subject, VecDeque<&'a Note>>);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Plan { name: String, goal: String },
+    Action(String),
+    Function,
+}
+
+impl<'a> Explanations<'a> {
+    pub fn new(notes: &'a [Note]) -> Self {
+        let subject = |note: &Note| match note {
+            Note::Decision(decision) => Some(Subject::Plan {
+                name: decision.options[decision.chosen?].plan.clone()?,
+                goal: decision.goal.as_ref()?.to_string(),
+            }),
+            Note::Refusal { call, .. } if call.name().starts_with(char::is_lowercase) => {
+                Some(Subject::Function)
+            }
+            Note::Refusal { call, .. } => Some(Subject::Action(call.to_string())),
+        };
+        let mut filed: HashMap<_, VecDeque<_>> = HashMap::default();
+        for (subject, note) in notes.iter().filter_map(|note| Some((subject(note)?, note))) {
+            filed.entry(subject).or_default().push_back(note);
         }
-        (Note::Refusal { call, .. }, EventKind::ActionEnded { action, .. }) => call == action,
-        (Note::Refusal { call, .. }, EventKind::Fault(fault)) => fault.reason.contains(call.name()),
-        _ => false,
-    };
-    Some(notes.remove(notes.iter().position(explains)?).clone())
+        Explanations(filed)
+    }
+
+    pub fn take(&mut self, event: &Event) -> Option<Note> {
+        let subject = match &event.kind {
+            _ if self.0.is_empty() => return None,
+            EventKind::PlanStarted { plan, cause, .. } => {
+                Subject::Plan { name: plan.clone(), goal: cause.to_string() }
+            }
+            EventKind::ActionEnded { action, .. } => Subject::Action(action.to_string()),
+            EventKind::Fault(_) => Subject::Function,
+            _ => return None,
+        };
+        let fits = |note: &mut &Note| match (note, &event.kind) {
+            (Note::Refusal { call, .. }, EventKind::Fault(fault)) => {
+                fault.reason.contains(call.name())
+            }
+            _ => true,
+        };
+        self.0.get_mut(&subject)?.pop_front_if(fits).cloned()
+    }
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use foldhash::HashMap;
 
 use super::file::{Answer, Behaviour};
-use super::personality::note_on;
+use super::personality::Explanations;
 use super::{Record, Scenario};
 use crate::emotion::{Note, Psyche};
 use crate::{
@@ -155,9 +155,9 @@ impl Scenario {
             for (&id, member) in ids.iter().zip(&self.members) {
                 let Actor { events, psyche, .. } = world.body_mut(id)?;
                 let notes = psyche.as_mut().map(Psyche::take_notes).unwrap_or_default();
-                let mut unused = notes.iter().collect();
+                let mut explanations = Explanations::new(&notes);
                 let recorded = events.drain(..).try_for_each(|event| {
-                    let psyche = note_on(&event, &mut unused);
+                    let psyche = explanations.take(&event);
                     record(Record { agent: member.name.as_deref(), event, psyche })
                 });
                 if recorded.is_break()

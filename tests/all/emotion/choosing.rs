@@ -62,6 +62,22 @@ fn a_character_whose_only_weights_are_emotional_still_acts_without_emotion() {
 }
 
 #[test]
+fn an_action_does_not_go_by_the_mood_in_which_it_was_last_considered() {
+    for (then, now) in [(1.0, 0.0), (0.0, 1.0)] {
+        let mut psyche = psyche("");
+        let [dig, nap, lift] =
+            ["Dig", "Nap", "Lift"].map(|action| psyche.candidate(action, None).unwrap());
+        psyche.set(Quantity::Mood, then).unwrap();
+        psyche.choose(&[dig, nap]).unwrap();
+        psyche.set(Quantity::Mood, now).unwrap();
+        psyche.choose(&[dig]).unwrap();
+        let options = decide(&mut psyche, &[dig, nap, lift]).options;
+        assert_near(options[0].value - options[1].value, 0.1 * (0.3 - 0.1));
+        assert_near(options[2].value - options[0].value, 0.1 * (0.6 - 0.3));
+    }
+}
+
+#[test]
 fn a_candidate_is_good_only_for_its_own_psyche() {
     let (mut ann, mut bob, mut miner) = (player("ann"), player("bob"), psyche(""));
     let pass = ann.candidate("LongPass", Some("cy")).unwrap();

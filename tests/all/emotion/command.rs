@@ -24,14 +24,14 @@ fn only_those_who_see_an_action_learn_from_it() {
         r#"source = "@Dig \n SG_Work \n => \n EXECUTE Dig"
         actions.Dig.fails = true
         agent = [
-            { name = "ann", facts = ["SG_Work", "Sees ann"] },
-            { name = "bob", facts = ["Sees ann"] },
+            { name = "9", facts = ["SG_Work", "Sees 9"] },
+            { name = "bob", facts = ["Sees 9"] },
             { name = "cy", facts = ["Sees bob"] },
         ]"#,
     );
     let mut trust = Vec::new();
     let watched = Scenario::load(path).unwrap().watch(|tick, psyche, _| {
-        trust.extend((tick == 2).then(|| psyche.trust("ann")));
+        trust.extend((tick == 2).then(|| psyche.trust("9")));
         ControlFlow::Continue(())
     });
     assert_eq!((watched, trust), (Ok(()), vec![0.49375, 0.49375, 0.5]));
@@ -52,6 +52,15 @@ fn every_command_says_why_a_call_was_refused() {
             "{command:?}"
         );
     }
+}
+
+#[test]
+fn a_function_with_no_value_is_explained_beside_its_fault() {
+    let (_folder, path) = scenario(
+        r#"source = "FUNCTION desire $D \n @Dig \n SG_Work \n desire(glod) > 0 \n => \n EXECUTE Dig"
+        facts = ["SG_Work"]"#,
+    );
+    assert!(mentalis(&["run", &path]).1.contains("the personality has no desire `glod`"));
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn the_manuals_first_character_does_as_it_says() {
         std::ops::ControlFlow::Continue(())
     });
     assert!(played.is_ok() && scenario.warnings().is_empty());
-    assert_eq!(lines[..3], ["1 start Follow player", "2 start Follow player", "3 start Scout"]);
+    assert_eq!(lines[..2], ["1 start Follow player", "2 start Scout"]);
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_file_means_the_same_however_it_was_saved() {
         text.replace(", ", " ,\t"),
         text.replace(' ', "\u{a0}"),
         text.replace("\n  AND", ", // more\n  and"),
-        text.replace(" 0.", " .").replace("old", "OLD"),
+        text.replace("0.5,", ".5,").replace("old", "OLD"),
         format!("\u{feff}{}", text.trim_end()),
         keywords.iter().fold(text.clone(), |text, word| text.replace(word, &word.to_lowercase())),
         text.lines().filter(defaults).collect::<Vec<_>>().join("\n"),

@@ -94,6 +94,7 @@ proptest! {
             let options = [("A", None), ("B", Some("bob")), ("B", None), ("C", None)];
             let mut candidates = options.map(|(action, mate)| psyche.candidate(action, mate).unwrap());
             candidates[event.1].feasibility = event.3;
+            candidates[3] = [candidates[3], candidates[2 - event.1 / 2]][event.2 % 2];
             let decision = decide(&mut psyche, &candidates);
             prop_assert!(decision.options[decision.chosen.unwrap()].chance > 0.0);
             prop_assert!((decision.options.iter().map(|one| one.chance).sum::<f64>() - 1.0).abs() < 1e-9);
