@@ -137,7 +137,7 @@ fn plans_report_appraisals_and_see_their_effect_in_the_same_tick() {
         EXECUTE Anticipate strike 0.9
         EXECUTE RuleOut strike
         EXECUTE AppraiseEvent cave_in
-        EXECUTE AppraiseEvent strike bob
+        EXECUTE AppraiseEventBy strike bob
         EXECUTE Report";
     let (mut by_plan, mut by_hand) = (psyche(""), psyche(""));
     assert_eq!(
