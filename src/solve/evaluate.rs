@@ -30,6 +30,17 @@ fn single_operation(computed: &Computed, slots: &[Val]) -> Option<Val> {
     Val::number(builtin::apply(left.get(slots).as_float(), *operator, right.get(slots).as_float()))
 }
 
+impl Total {
+    #[inline(always)]
+    pub fn combine(self, so_far: f64, next: f64) -> f64 {
+        match self {
+            Total::Sum => so_far + next,
+            Total::Min => so_far.min(next),
+            Total::Max => so_far.max(next),
+        }
+    }
+}
+
 impl Solver<'_> {
     #[inline(always)]
     pub fn value(&mut self, expr: &Expr, slots: &mut [Val]) -> Result<Val, Stuck> {
@@ -148,11 +159,7 @@ impl Solver<'_> {
         let mut result = (total == Total::Sum).then_some(0.0);
         self.each_solution(among, slots, &mut |solver, slots| {
             let next = solver.number(each, span, slots)?;
-            result = Some(result.map_or(next, |so_far: f64| match total {
-                Total::Sum => so_far + next,
-                Total::Min => so_far.min(next),
-                Total::Max => so_far.max(next),
-            }));
+            result = Some(result.map_or(next, |so_far| total.combine(so_far, next)));
             Ok(())
         })?;
         let result = result.ok_or_else(|| self.reasoning.stuck(Some(span), Reason::Missing))?;

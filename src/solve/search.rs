@@ -13,6 +13,19 @@ type Visit<'f, 's, T> = &'f mut dyn FnMut(&mut Solver<'s>, &mut [Val]) -> Result
 /// Hears of each solution, and returns whether to stop there. `None` stops at the first.
 pub type Found<'f, 's> = Option<Visit<'f, 's, bool>>;
 
+impl Comparison {
+    /// Whether two numbers stand in this order. It is not for `=` and `!=`.
+    #[inline(always)]
+    pub fn orders(self, left: f64, right: f64) -> bool {
+        match self {
+            Comparison::Less => left < right,
+            Comparison::AtMost => left <= right,
+            Comparison::Greater => left > right,
+            _ => left >= right,
+        }
+    }
+}
+
 impl<'s> Solver<'s> {
     /// Whether there is a solution. The first one is left in `slots`.
     #[inline(always)]
@@ -204,12 +217,7 @@ impl<'s> Solver<'s> {
             return Ok((left == right) == (comparison == Comparison::Equal));
         }
         let (left, right) = (self.as_number(left, *span)?, self.as_number(right, *span)?);
-        Ok(match comparison {
-            Comparison::Less => left < right,
-            Comparison::AtMost => left <= right,
-            Comparison::Greater => left > right,
-            _ => left >= right,
-        })
+        Ok(comparison.orders(left, right))
     }
 
     /// Visits every solution once.
