@@ -2,8 +2,10 @@
 
 use super::automaton::{Automaton, StateId};
 use super::guess::Stamp;
+use super::stage::Stage;
 use super::track::Track;
-use super::{Report, Sighting, Watch, odds};
+use super::view::View;
+use super::{Attitude, Report, Sighting, Watch, odds};
 use crate::{Error, Fact};
 
 /// The character in one role.
@@ -15,8 +17,11 @@ pub struct Part {
     pub share: f64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Character {
+    /// The role that it is known to have.
+    pub role: Option<smol_str::SmolStr>,
+    pub attitude: Attitude,
     pub parts: Vec<Part>,
     /// Its own copies of the observer's, once something is known of it alone.
     pub automata: Vec<Automaton>,
@@ -27,15 +32,50 @@ pub struct Character {
 }
 
 impl Character {
-    pub fn new(automata: &[Automaton]) -> Self {
-        let part = Part { automaton: 0, track: Track::new(automata[0].now()), share: 1.0 };
-        Character {
-            parts: vec![part],
-            automata: Vec::new(),
-            unexplained: None,
-            report: Report::default(),
-            reported_at: None,
+    pub fn new(automata: &[Automaton], stage: Option<&Stage>) -> Self {
+        let mut character = Character::default();
+        character.recast(automata, stage);
+        character
+    }
+
+    /// Gives it a part for each role that it may have in this scene. What was seen in a role still
+    /// counts, if that has the same plans as before.
+    pub fn recast(&mut self, automata: &[Automaton], stage: Option<&Stage>) {
+        let known =
+            stage.zip(self.role.as_ref()).and_then(|(stage, role)| stage.scene().role(role));
+        let possible = match (known, stage) {
+            (Some(role), _) => vec![role.automaton],
+            (None, Some(stage)) => {
+                stage.scene().roles().iter().map(|role| role.automaton).collect()
+            }
+            (None, None) => vec![0],
+        };
+        let mut old = std::mem::take(&mut self.parts);
+        let has_acted = old.iter().any(|part| !part.track.focus.is_empty());
+        let has_gap = old.iter().any(|part| part.track.has_gap());
+        old.retain(|part| possible.contains(&part.automaton));
+        let is_settled = has_acted && old.iter().any(|part| part.share > 0.0);
+        if !is_settled && has_acted {
+            old.clear();
         }
+        for automaton in possible {
+            let kept = old.iter().position(|part| part.automaton == automaton);
+            let mut part = kept.map(|at| old.swap_remove(at)).unwrap_or_else(|| {
+                let mut track = Track::new(automata[automaton].now());
+                if has_acted || has_gap {
+                    track.note_gap();
+                }
+                Part { automaton, track, share: odds::NEW_ROLE }
+            });
+            part.share = if is_settled { part.share } else { 1.0 };
+            self.parts.push(part);
+        }
+        self.share_out();
+        self.reported_at = None;
+    }
+
+    pub fn set_attitude(&mut self, attitude: Attitude) {
+        (self.attitude, self.reported_at) = (attitude, None);
     }
 
     pub fn note_gap(&mut self) {
@@ -117,7 +157,7 @@ impl Character {
     pub fn make_report(&mut self, watch: &mut Watch<'_>) {
         let now = Some(watch.automata.iter().map(Automaton::now).sum());
         if std::mem::replace(&mut self.reported_at, now) != now {
-            self.report = super::explain::report(self, watch);
+            self.report = View::new(self, watch).report();
         }
     }
 

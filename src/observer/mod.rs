@@ -20,12 +20,19 @@
 
 mod automaton;
 mod character;
+mod courses;
 mod explain;
 mod guess;
 mod odds;
+mod outlook;
 mod publish;
+mod rank;
 mod report;
+mod stage;
+mod story;
+mod tally;
 mod track;
+mod view;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -38,7 +45,11 @@ use crate::{Error, Fact, Library};
 use automaton::Automaton;
 use character::Character;
 use guess::Truth;
-pub use report::{Belief, Explanation, Guess, Report, RoleGuess, Sighting, Subplan};
+pub use rank::{Attitude, Conformance, Obedience};
+pub use report::{Belief, Course, Explanation, Guess, Report, RoleGuess, Sighting, Subplan};
+pub use stage::NotInStory;
+use stage::Stage;
+pub use story::{Role, Scene, Story};
 use track::Merger;
 
 /// The word that stands for an argument which the observer cannot tell.
@@ -75,14 +86,20 @@ pub struct Observer {
     automata: Vec<Automaton>,
     characters: BTreeMap<SmolStr, Character>,
     merger: Merger,
+    stage: Option<Stage>,
 }
 
 impl Observer {
     /// An observer of characters that follow these plans. It knows the library's level facts.
     pub fn new(library: &Library) -> Self {
+        Observer::of_automata(vec![Automaton::new(library)])
+    }
+
+    fn of_automata(automata: Vec<Automaton>) -> Self {
         Observer {
             settings: Settings::default(),
-            automata: vec![Automaton::new(library)],
+            automata,
+            stage: None,
             characters: BTreeMap::new(),
             merger: Merger::default(),
         }
@@ -100,9 +117,10 @@ impl Observer {
     /// If the action cannot be read as a fact. One that no plan explains is no error.
     pub fn saw(&mut self, who: &str, action: impl AsFact) -> Result<Sighting, Error> {
         let action = self.read(&action)?;
-        let sighting = self.with(who, |character, watch| character.saw(&action, watch));
         self.tidy(who);
-        sighting
+        let sighting = self.with(who, |character, watch| character.saw(&action, watch))?;
+        self.cue_by_action(who, &action);
+        Ok(sighting)
     }
 
     /// The character may have done any number of actions unseen, since its last one or before its
@@ -188,14 +206,16 @@ impl Observer {
         fact: impl AsFact,
         holds: Option<bool>,
     ) -> Result<(), Error> {
-        let truth =
-            holds.map_or(Truth::Unknown, |holds| if holds { Truth::Holds } else { Truth::Fails });
-        self.learn(Some(who), &fact, truth)
+        self.learn(Some(who), &fact, holds.map_or(Truth::Unknown, Truth::from))
     }
 
     fn learn(&mut self, who: Option<&str>, fact: &impl AsFact, truth: Truth) -> Result<(), Error> {
         let fact = self.read(fact)?;
-        self.automata_of(who).try_for_each(|automaton| automaton.know(&fact, truth))
+        self.automata_of(who).try_for_each(|automaton| automaton.know(&fact, truth))?;
+        if who.is_none() {
+            self.cue_by_fact(&fact, truth);
+        }
+        Ok(())
     }
 
     /// The automata that knowledge of one character, or of the world, goes to.
@@ -228,14 +248,15 @@ impl Observer {
 
     /// Works on a character, who is watched from now on.
     fn with<T>(&mut self, who: &str, work: impl FnOnce(&mut Character, &mut Watch<'_>) -> T) -> T {
-        let Observer { settings, automata, characters, merger } = self;
+        let Observer { settings, automata, characters, merger, stage } = self;
+        let stage = stage.as_ref();
         let character = match characters.get_mut(who) {
             Some(known) => known,
-            None => characters.entry(who.into()).or_insert_with(|| Character::new(automata)),
+            None => characters.entry(who.into()).or_insert_with(|| Character::new(automata, stage)),
         };
         let mut own = std::mem::take(&mut character.automata);
         let automata = if own.is_empty() { automata } else { &mut own };
-        let result = work(character, &mut Watch { settings, automata, merger });
+        let result = work(character, &mut Watch { settings, automata, merger, stage });
         character.automata = own;
         result
     }
@@ -262,6 +283,7 @@ struct Watch<'a> {
     settings: &'a Settings,
     automata: &'a mut [Automaton],
     merger: &'a mut Merger,
+    stage: Option<&'a Stage>,
 }
 
 impl std::fmt::Debug for Observer {

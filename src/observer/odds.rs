@@ -36,5 +36,7 @@ pub const SUBGOAL_ALONE: f64 = 0.05;
 pub const OTHER_ARGUMENTS: f64 = 0.25;
 /// A plan that began unseen acts: right after a gap, and at the least from then on.
 pub const BEGAN_UNSEEN: [f64; 2] = [2.0, 1e-4];
+/// A character has taken up a role that is new in this scene.
+pub const NEW_ROLE: f64 = 0.05;
 /// No weight falls below this, so that rounding never rules anything out.
 pub const LEAST: f64 = 1e-30;

@@ -17,6 +17,11 @@ const PUBLISHED: [(&str, usize); 7] = [
 /// Above a half by more than rounding, so that neither of two equals counts as likely.
 const LIKELY: f64 = 0.5 + 1e-9;
 
+/// Those that are more likely than not.
+pub(super) fn likely(guesses: &[Guess]) -> impl Iterator<Item = &Fact> {
+    guesses.iter().filter(|guess| guess.confidence > LIKELY).map(|guess| &guess.fact)
+}
+
 /// `Steal ring` becomes `Steal(ring)`, and what cannot be told the word `unknown`.
 fn as_value(fact: &Fact) -> Value {
     fn spelt(value: &Value) -> Value {
@@ -34,10 +39,7 @@ fn as_value(fact: &Fact) -> Value {
 
 /// The arguments after the character's name, for each fact of one name.
 fn rows(name: &str, report: &Report) -> Vec<Vec<Value>> {
-    let likely = |guesses: &[Guess]| {
-        let likely = guesses.iter().filter(|guess| guess.confidence > LIKELY);
-        likely.map(|guess| vec![as_value(&guess.fact)]).collect()
-    };
+    let likely = |guesses| likely(guesses).map(|fact| vec![as_value(fact)]).collect();
     let graded = |guesses: &[Guess]| {
         let rounded = guesses.iter().map(|it| (&it.fact, (it.confidence * 100.0).round() / 100.0));
         let notable = rounded.filter(|&(_, confidence)| confidence > 0.0);

@@ -73,6 +73,19 @@ pub struct Explanation {
     pub at: Location,
 }
 
+/// Actions that may follow, to the end of a plan.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Course {
+    /// The place of its plan among [`Report::explanations`].
+    pub explanation: usize,
+    /// Empty if the plan is over.
+    #[serde(serialize_with = "all_as_text")]
+    pub actions: Vec<Fact>,
+    /// Whether the list stops early: where a loop has come round, or after 256 actions.
+    pub goes_on: bool,
+}
+
 /// A goal or action, and how likely it is.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -130,6 +143,10 @@ impl Serialize for Belief {
 
 fn as_text<S: Serializer>(fact: &Fact, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(fact)
+}
+
+fn all_as_text<S: Serializer>(facts: &[Fact], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(facts.iter().map(Fact::to_string))
 }
 
 fn facts_as_text<S: Serializer>(guesses: &[Guess], serializer: S) -> Result<S::Ok, S::Error> {

@@ -83,6 +83,10 @@ impl Track {
         std::mem::replace(&mut self.unseen, odds::BEGAN_UNSEEN[0]) != self.unseen
     }
 
+    pub fn has_gap(&self) -> bool {
+        self.unseen > 0.0
+    }
+
     pub fn states_mut(&mut self) -> impl Iterator<Item = &mut StateId> {
         self.focus.iter_mut().chain(&mut self.paused).map(|one| &mut one.state)
     }

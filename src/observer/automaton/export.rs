@@ -24,6 +24,8 @@ impl Automaton {
     pub fn beliefs(&self, frame: &Frame) -> Vec<Belief> {
         let mut beliefs = Vec::new();
         self.required(&self.program().plan(frame.plan).head, &frame.slots, &mut beliefs);
+        let mut met = foldhash::HashSet::default();
+        beliefs.retain(|belief| met.insert(belief.to_string()));
         beliefs
     }
 

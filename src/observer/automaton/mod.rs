@@ -15,9 +15,9 @@ use foldhash::HashMap;
 
 use super::guess::{Guesser, Knowledge, Stamp, Term, Truth};
 use super::odds;
-use crate::program::{Program, Relation, Signature, TriggerId, trigger_id};
+use crate::program::{Program, Relation, Signature, trigger_id};
 use crate::solve::Reasoning;
-use crate::store::{Intern, Row, Val, Values, ValuesMut};
+use crate::store::{Intern, RelationId, Row, Val, Values, ValuesMut};
 use crate::{Error, Fact, Library};
 pub use moves::{Move, Moves, Seen};
 use state::Marks;
@@ -52,7 +52,7 @@ pub struct Automaton {
     knowledge: Knowledge,
     reasoning: Reasoning,
     /// Goals that the character is known to be given.
-    given_goals: Vec<(TriggerId, Row)>,
+    given_goals: Vec<(RelationId, Row)>,
     states: StateTable,
     /// By [`Origin::index`]. All are for the knowledge of one moment.
     moves: Vec<Option<Arc<Moves>>>,
@@ -66,7 +66,7 @@ pub struct Automaton {
 
 impl Automaton {
     pub fn new(library: &Library) -> Self {
-        let mut automaton = Automaton {
+        Automaton {
             library: library.clone(),
             survey: Arc::new(Survey::new(&library.0.program)),
             knowledge: Knowledge::new(&library.0),
@@ -78,13 +78,7 @@ impl Automaton {
             matches: HashMap::default(),
             forget_at: 0,
             budget: 0,
-        };
-        automaton.set_goals(&[]);
-        automaton
-    }
-
-    pub fn library(&self) -> &Library {
-        &self.library
+        }
     }
 
     pub fn program(&self) -> &Program {
@@ -138,16 +132,15 @@ impl Automaton {
     }
 
     /// Sets the goals that it has besides those of `INITIALLY`.
-    pub fn set_goals(&mut self, goals: &[Fact]) {
-        let program = self.program();
-        let first = program.first_facts.iter().filter(|(id, _)| program.relation(*id).is_goal);
-        self.given_goals = first.map(|(id, row)| (trigger_id(*id, false), row.clone())).collect();
-        for goal in goals {
-            let id = self.relation_of(goal).map(|it| trigger_id(it.shape.id, false));
-            let row = self.import(goal).ok();
-            self.given_goals.extend(id.zip(row));
-        }
+    pub fn set_goals(&mut self, goals: &[Fact]) -> Result<(), Error> {
         self.forget_moves();
+        self.given_goals.clear();
+        for goal in goals {
+            let id = self.relation_of(goal).map(|it| it.shape.id);
+            let row = self.import(goal)?;
+            self.given_goals.extend(id.map(|id| (id, row)));
+        }
+        Ok(())
     }
 
     fn forget_moves_since(&mut self, before: Stamp) {
@@ -177,7 +170,10 @@ impl Automaton {
     fn beginnings(&self, marks: Marks) -> Vec<(State, f64)> {
         let program = self.program();
         let mut given: HashMap<_, Vec<_>> = HashMap::default();
-        self.given_goals.iter().for_each(|(id, row)| given.entry(*id).or_default().push(row));
+        let first = program.first_facts.iter().filter(|(id, _)| program.relation(*id).is_goal);
+        for (id, row) in first.chain(&self.given_goals) {
+            given.entry(trigger_id(*id, false)).or_default().push(row);
+        }
         let mut starts = Vec::new();
         for &(id, prior) in &self.survey.roots {
             let rows = given.remove(&id).unwrap_or_default();
@@ -202,6 +198,10 @@ impl Automaton {
     #[inline]
     pub fn known_moves(&self, origin: Origin) -> Option<&Arc<Moves>> {
         self.moves.get(origin.index())?.as_ref()
+    }
+
+    pub fn moves_from(&self, origin: Origin) -> &[Move] {
+        self.known_moves(origin).map_or(&[], |moves| &moves.all)
     }
 
     /// Each action that can be seen next. `None` if they are not known, and the budget is spent.

@@ -48,6 +48,20 @@ pub struct Seen {
 }
 
 impl Moves {
+    /// Those that the plans' own jumps lead to. One that goes against knowledge is among them only
+    /// if there is nothing else.
+    pub fn expected(&self) -> impl Iterator<Item = &Move> {
+        let scripted = self.all.iter().filter(|one| one.way.is_scripted);
+        let is_sound = |one: &Move| one.way.doubt == BEYOND_DOUBT;
+        let has_sound = scripted.clone().any(is_sound);
+        scripted.filter(move |one| is_sound(one) || !has_sound)
+    }
+
+    /// Whether a course can end here.
+    pub fn may_end(&self) -> bool {
+        self.may_finish || self.expected().next().is_none()
+    }
+
     /// Those that may be this action.
     #[inline]
     pub fn candidates(&self, seen: &Seen) -> impl Iterator<Item = &Move> {

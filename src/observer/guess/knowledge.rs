@@ -21,6 +21,12 @@ pub enum Truth {
     Unknown,
 }
 
+impl From<bool> for Truth {
+    fn from(holds: bool) -> Self {
+        if holds { Truth::Holds } else { Truth::Fails }
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 struct About {
     is_told: bool,

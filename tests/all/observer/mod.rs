@@ -1,4 +1,6 @@
+mod definitions;
 mod gaps;
+mod real_runs;
 
 use mentalis::observer::{Guess, Observer, Report};
 
