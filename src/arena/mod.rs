@@ -1,1 +1,17 @@
 //! A game in which an NPC hunts a player.
+
+mod character;
+mod game;
+mod grid;
+mod map;
+mod map_file;
+mod rules;
+mod senses;
+mod shipped;
+mod skills;
+
+pub use character::Plans;
+pub use game::Game;
+pub use grid::{Cell, Direction, Item, Tile};
+pub use map::Map;
+pub use rules::{Board, Ending, LIVES, TICK_LIMIT, TICKS_PER_SECOND, TICKS_TO_TAKE};
