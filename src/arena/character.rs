@@ -10,7 +10,7 @@ use super::grid::Direction;
 use super::rules::{Board, Side};
 use super::senses::{Senses, level_facts};
 use super::shipped;
-use super::skills::{Effector, HOST_NAMES, Legs};
+use super::skills::{Effector, HOST_NAMES, Legs, Notes};
 use crate::load::read_file;
 use crate::{Agent, Diagnostics, Error, Library};
 
@@ -20,7 +20,7 @@ pub struct Plans(pub(super) Library);
 
 impl Plans {
     /// The NPCs that come with the game.
-    pub const NPCS: [&str; 1] = ["reactive"];
+    pub const NPCS: [&str; 3] = ["reactive", "memory", "tom"];
     /// The simulated players that come with the game.
     pub const PLAYERS: [&str; 3] = ["textbook", "greedy", "cautious"];
 
@@ -60,6 +60,10 @@ impl Plans {
     pub fn warnings(&self) -> &Diagnostics {
         self.0.warnings()
     }
+
+    pub(super) fn consult_a_theory(&self) -> bool {
+        self.0.fact_names().any(|name| ["establish", "prevent"].contains(&name))
+    }
 }
 
 fn own_file(path: &Path) -> Option<Vec<u8>> {
@@ -69,9 +73,9 @@ fn own_file(path: &Path) -> Option<Vec<u8>> {
 
 pub struct Character {
     pub agent: Agent,
-    pub fault: Option<String>,
+    pub legs: Legs,
+    pub notes: Notes,
     senses: Senses,
-    legs: Legs,
 }
 
 impl Character {
@@ -85,15 +89,15 @@ impl Character {
         let mut agent = Agent::new(&library);
         agent.set_seed(dice.next_u64());
         let legs = Legs::new(side, SplitMix64::seed_from_u64(dice.next_u64()));
-        Ok(Character { agent, fault: None, senses: Senses::new(&library, side)?, legs })
+        Ok(Character { agent, notes: Notes::default(), senses: Senses::new(&library, side)?, legs })
     }
 
     /// Looks, thinks, and says which way it wants to go.
     pub fn decide(&mut self, board: &Board) -> Option<Direction> {
         if let Err(error) = self.senses.show(board, &mut self.agent) {
-            self.fault.get_or_insert_with(|| error.to_string());
+            self.notes.complain(error);
         }
-        self.agent.tick(&mut Effector { board, legs: &mut self.legs, fault: &mut self.fault });
+        self.agent.tick(&mut Effector { board, legs: &mut self.legs, notes: &mut self.notes });
         self.legs.wish(board)
     }
 

@@ -23,7 +23,8 @@ pub struct Cell {
 
 impl Cell {
     /// The cell next to this one, which may be off the map.
-    pub(super) fn toward(self, direction: Direction) -> Cell {
+    #[must_use]
+    pub fn toward(self, direction: Direction) -> Cell {
         let (across, down) = [(0, -1), (1, 0), (0, 1), (-1, 0)][direction as usize];
         Cell { column: self.column + across, row: self.row + down }
     }

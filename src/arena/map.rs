@@ -93,6 +93,11 @@ impl Map {
         self.layout.vaults[item as usize].spot
     }
 
+    /// The door beside an item.
+    pub fn door(&self, item: Item) -> Cell {
+        self.layout.vaults[item as usize].door
+    }
+
     /// Whether someone on one of these cells sees the other. Sight is always mutual.
     pub fn in_view(&self, one: Cell, other: Cell) -> bool {
         self.layout.grid.in_view(one, other)

@@ -5,13 +5,16 @@ mod game;
 mod grid;
 mod map;
 mod map_file;
+mod npc;
 mod rules;
 mod senses;
 mod shipped;
 mod skills;
+mod steering;
 
 pub use character::Plans;
 pub use game::Game;
 pub use grid::{Cell, Direction, Item, Tile};
 pub use map::Map;
+pub use npc::Npc;
 pub use rules::{Board, Ending, LIVES, TICK_LIMIT, TICKS_PER_SECOND, TICKS_TO_TAKE};

@@ -11,8 +11,9 @@ macro_rules! files {
 
 pub const MAPS: Files = files!("maps/", ".map": "court", "cloister", "warren", "harbour");
 pub const PLANS: Files = files!("", ".plan":
-    "senses", "player", "textbook", "greedy", "cautious", "reactive"
+    "senses", "player", "textbook", "greedy", "cautious", "reactive", "recall", "memory", "tom"
 );
+pub const THEORY: &str = include_str!("../../theories/player.theory");
 
 pub fn find(files: Files, name: &str) -> Option<&'static str> {
     files.iter().find(|(own, _)| *own == name).map(|&(_, text)| text)

@@ -8,11 +8,12 @@ use super::rules::{Board, Side};
 use crate::{Action, ActionId, Call, Fault, Host, Outcome, Status, Value};
 
 /// In the order of the constants below.
-pub const HOST_NAMES: [&str; 6] =
-    ["MoveTo/1", "Sneak/2", "Chase/1", "InView/2", "steps/2", "ahead/3"];
+pub const HOST_NAMES: [&str; 7] =
+    ["MoveTo/1", "Sneak/2", "Chase/1", "Suppose/2", "steps/2", "ahead/3", "InView/2"];
 const MOVE_TO: usize = 0;
 const SNEAK: usize = 1;
 const CHASE: usize = 2;
+const SUPPOSE: usize = 3;
 const STEPS: usize = 4;
 const AHEAD: usize = 5;
 
@@ -38,6 +39,14 @@ pub struct Legs {
 impl Legs {
     pub fn new(side: Side, dice: SplitMix64) -> Self {
         Legs { side, errand: None, dice }
+    }
+
+    pub fn destination(&self) -> Option<Cell> {
+        match &self.errand.as_ref()?.1 {
+            Errand::MoveTo(goal) => Some(*goal),
+            Errand::Follow(route) => route.first().copied(),
+            Errand::Chase => None,
+        }
     }
 
     /// The way that it wants to go in this tick.
@@ -97,13 +106,49 @@ impl Errand {
 pub struct Effector<'a> {
     pub board: &'a Board,
     pub legs: &'a mut Legs,
+    pub notes: &'a mut Notes,
+}
+
+/// What a character's plans leave for the game to take up.
+#[derive(Default)]
+pub struct Notes {
     /// The first thing that went wrong.
-    pub fault: &'a mut Option<String>,
+    pub fault: Option<String>,
+    /// What the other side observes, or does not, or `None` for unknown.
+    pub suppositions: Vec<(String, Option<bool>)>,
+}
+
+impl Notes {
+    pub fn complain(&mut self, fault: impl ToString) {
+        self.fault.get_or_insert_with(|| fault.to_string());
+    }
 }
 
 impl Effector<'_> {
     fn grid(&self) -> &Grid {
         &self.board.map().layout.grid
+    }
+
+    fn suppose(&mut self, action: &Action<'_>) -> Option<Status> {
+        let observed = match action.str(1)? {
+            "seen" => Some(true),
+            "unseen" => Some(false),
+            "unknown" => None,
+            _ => return None,
+        };
+        // Only the NPC has a theory to tell.
+        let observation = action.arg(0).filter(|_| self.legs.side == Side::Npc)?;
+        self.notes.suppositions.push((observation.to_string(), observed));
+        Some(Status::Success)
+    }
+
+    fn set_out(&mut self, action: &Action<'_>) -> Option<Status> {
+        let mut errand = self.errand(action).filter(|_| self.legs.errand.is_none())?;
+        let status = errand.status(self.board, self.legs.side);
+        if status == Status::Running {
+            self.legs.errand = Some((action.id(), errand));
+        }
+        Some(status)
     }
 
     fn errand(&self, action: &Action<'_>) -> Option<Errand> {
@@ -131,15 +176,14 @@ fn cell(call: &Call<'_>, position: usize) -> Option<Cell> {
 
 impl Host for Effector<'_> {
     fn start(&mut self, action: Action<'_>) -> Status {
-        let Some(mut errand) = self.errand(&action).filter(|_| self.legs.errand.is_none()) else {
-            self.fault.get_or_insert_with(|| format!("`{action}` cannot be done"));
-            return Status::Failure;
+        let started = match action.index() {
+            SUPPOSE => self.suppose(&action),
+            _ => self.set_out(&action),
         };
-        let status = errand.status(self.board, self.legs.side);
-        if status == Status::Running {
-            self.legs.errand = Some((action.id(), errand));
-        }
-        status
+        started.unwrap_or_else(|| {
+            self.notes.complain(format_args!("`{action}` cannot be done"));
+            Status::Failure
+        })
     }
 
     fn cancel(&mut self, action: Action<'_>) {
@@ -167,6 +211,6 @@ impl Host for Effector<'_> {
     }
 
     fn fault(&mut self, fault: &Fault) {
-        self.fault.get_or_insert_with(|| fault.to_string());
+        self.notes.complain(fault);
     }
 }
