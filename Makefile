@@ -21,7 +21,7 @@ lint: tools
 	cargo fmt --check --manifest-path benches/Cargo.toml
 	cargo clippy $(CLINGO) --all-targets -- -D warnings
 	cargo clippy --locked --all-targets -- -D warnings
-	for feature in "" world tom observer emotion arena; do \
+	for feature in "" world tom observer emotion arena soccer; do \
 		cargo clippy --locked --no-default-features --features "$$feature" -- -D warnings || exit; \
 	done
 	cargo clippy $(CLINGO) --all-targets $(BENCHES) -- -D warnings

@@ -39,6 +39,8 @@ pub mod observer;
 mod program;
 #[cfg(feature = "scenario")]
 mod scenario;
+#[cfg(feature = "soccer")]
+pub mod soccer;
 mod solve;
 mod source;
 mod store;
