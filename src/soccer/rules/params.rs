@@ -79,6 +79,7 @@ parameters! {
     /// The rules of a match, as far as players and the pitch use them. `half_time` is in seconds.
     ServerParams "server_param" {
         audio_cut_dist: f64 = 50.0,
+        auto_mode: bool = false,
         back_dash_rate: f64 = 0.7,
         back_passes: bool = true,
         ball_accel_max: f64 = 2.7,
@@ -114,6 +115,7 @@ parameters! {
         goalie_max_moves: u32 = 2,
         half_time: u32 = 300,
         inertia_moment: f64 = 5.0,
+        kick_off_wait: u32 = 100,
         kick_power_rate: f64 = 0.027,
         kick_rand: f64 = 0.1,
         kickable_margin: f64 = 0.7,
@@ -144,6 +146,7 @@ parameters! {
         player_rand: f64 = 0.1,
         player_size: f64 = 0.3,
         player_speed_max: f64 = 1.05,
+        player_speed_max_min: f64 = 0.75,
         point_to_ban: u32 = 5,
         point_to_duration: u32 = 20,
         quantize_step: f64 = 0.1,
