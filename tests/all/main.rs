@@ -15,6 +15,7 @@ mod observer;
 mod random_plans;
 mod random_text;
 mod scenarios;
+mod soccer;
 mod support;
 mod tom;
 mod world;
