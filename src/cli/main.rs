@@ -6,6 +6,9 @@ mod emotion;
 mod narrate;
 mod observe;
 mod run;
+mod screen;
+mod seeds;
+mod table;
 mod test;
 mod tom;
 

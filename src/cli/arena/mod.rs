@@ -6,16 +6,17 @@ mod panel;
 mod play;
 mod ratings;
 mod report;
-mod screen;
 mod statistics;
 mod study;
 mod tournament;
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 
+use crate::screen::{self, has_terminal};
+use crate::seeds::seeds;
 use cast::{Cast, Choices};
 
 /// Play against an NPC that hunts you, or compare NPCs against simulated players
@@ -53,21 +54,6 @@ pub struct Arguments {
 
 const RATINGS: &str = "ratings.csv";
 
-fn seeds(text: &str) -> Result<Range<u64>, String> {
-    let number = |text: &str| {
-        text.trim().parse::<u64>().map_err(|_| "write a range such as 0..200, or one seed")
-    };
-    let range = match text.split_once("..") {
-        Some((from, to)) => number(from)?..number(to)?,
-        None => number(text)?..number(text)?.saturating_add(1),
-    };
-    if range.is_empty() {
-        Err("it holds no seed, since the end is left out".into())
-    } else {
-        Ok(range)
-    }
-}
-
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
     if let Some(file) = &arguments.report {
         return report::print(&ratings::read(file)?, out).map(|()| true);
@@ -96,10 +82,6 @@ pub fn demonstrate(out: &mut impl Write) -> io::Result<bool> {
     }
     writeln!(out, "For your own plans, maps and tournaments, see `mentalis --help`.")?;
     Ok(true)
-}
-
-fn has_terminal() -> bool {
-    io::stdin().is_terminal() && io::stdout().is_terminal()
 }
 
 /// The standard library keys each hasher from the system's dice.

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use mentalis::arena::Plans;
-use ratatui::text::Span;
 
 use super::ratings::{Ratings, measures};
 use super::statistics::Sample;
+pub use crate::table::print_table;
 
 /// Stands for a figure that there are too few games for.
 pub const NOTHING: &str = "-";
@@ -68,19 +68,4 @@ fn by_measure(
         measures().enumerate().map(|(at, name)| [vec![name.to_owned()], cells(at)].concat()),
     );
     print_table(&rows, out)
-}
-
-/// The first column is set to the left, and the others to the right.
-pub fn print_table(rows: &[Vec<String>], out: &mut impl Write) -> io::Result<()> {
-    let width_of = |cell: &String| Span::raw(cell).width();
-    let widest = |column| rows.iter().filter_map(|row| row.get(column)).map(width_of).max();
-    let widths: Vec<_> = (0..).map_while(widest).collect();
-    for row in rows {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-            let gap = " ".repeat(width - width_of(cell));
-            if column == 0 { format!("{cell}{gap}") } else { format!("   {gap}{cell}") }
-        });
-        writeln!(out, "{}", cells.collect::<String>().trim_end())?;
-    }
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! The terminal, for as long as the game has it.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
@@ -25,7 +25,7 @@ pub enum Input {
 
 impl Screen {
     pub fn open(out: &mut impl Write) -> io::Result<Screen> {
-        if !super::has_terminal() {
+        if !has_terminal() {
             return Err(io::Error::other("this needs a terminal"));
         }
         out.flush()?;
@@ -72,6 +72,10 @@ impl Drop for Screen {
     fn drop(&mut self) {
         let _ = ratatui::try_restore();
     }
+}
+
+pub fn has_terminal() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
 }
 
 /// Text in a box, in the middle of an area.
