@@ -1,0 +1,140 @@
+//! The plans that a team plays by.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::effector::HOST_NAMES;
+use super::percepts::Percepts;
+use crate::diagnostic::Problem;
+use crate::load::read_file;
+use crate::source::Sources;
+use crate::{Diagnostics, FactHandle, Library, LibraryBuilder, Limits};
+
+macro_rules! files {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../plans/soccer/", $name)))),*]
+    };
+}
+
+const FILES: [(&str, &str); 11] = files!(
+    "soccer.plan",
+    "team.plan",
+    "formations.plan",
+    "field.plan",
+    "ball.plan",
+    "keeper.plan",
+    "defender.plan",
+    "midfielder.plan",
+    "attacker.plan",
+    "set-plays.plan",
+    "penalties.plan"
+);
+/// Declares the percepts, actions and evaluators. Every team has it.
+const VOCABULARY: &str = "soccer.plan";
+const MAIN: &str = "team.plan";
+
+/// A compiled plan library for [`Player`](super::Player)s. Cloning it is cheap.
+#[derive(Clone, Debug)]
+pub struct Team {
+    pub(super) library: Library,
+    pub(super) percepts: Percepts,
+    pub(super) quiet: FactHandle,
+}
+
+impl Team {
+    /// The team of `plans/soccer`.
+    pub fn built_in() -> Team {
+        Team::parse("built-in.plan", "INCLUDE \"team.plan\"")
+            .expect("tests load the built-in plans")
+    }
+
+    /// A [reader](LibraryBuilder::reader) of the disk, for tools that load any plans. Once a file
+    /// has included `soccer.plan`, the built-in files stand in for those that are not there.
+    pub fn reader() -> impl FnMut(&Path) -> io::Result<Vec<u8>> {
+        let mut is_soccer = false;
+        move |path| {
+            is_soccer |= path.ends_with(VOCABULARY);
+            match (read_file(path), built_in_file(path).filter(|_| is_soccer)) {
+                (Err(error), Some(text)) if error.kind() == io::ErrorKind::NotFound => {
+                    Ok(text.into())
+                }
+                (found, _) => found,
+            }
+        }
+    }
+
+    /// Compiles plans, which can include the built-in files and nothing from the disk.
+    ///
+    /// # Errors
+    /// Every error and warning, if there is at least one error.
+    pub fn parse(name: &str, text: &str) -> Result<Team, Diagnostics> {
+        let missing = || io::Error::other("no built-in file has this name");
+        let read = |path: &Path| built_in_file(path).map(Vec::from).ok_or_else(missing);
+        let vocabulary = Path::new(name).with_file_name(VOCABULARY);
+        Team::build(name, Library::builder().file(vocabulary).source(name, text).reader(read))
+    }
+
+    /// Compiles one `.plan` file, or all of those in a folder, `team.plan` first.
+    ///
+    /// An included file that is not on the disk can be a built-in one. A folder that holds only
+    /// files with built-in names gives the built-in team, with those files replaced.
+    ///
+    /// # Errors
+    /// As for [`parse`](Team::parse), or if there is nothing to read.
+    pub fn load(path: impl AsRef<Path>) -> Result<Team, Diagnostics> {
+        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        let roots =
+            roots(path).map_err(|error| refusal(&name, format!("cannot read it: {error}")))?;
+        let builder = Library::builder().file(roots[0].with_file_name(VOCABULARY));
+        Team::build(&name, roots.iter().fold(builder, LibraryBuilder::file).reader(Team::reader()))
+    }
+
+    /// What the checker found that did not stop the load.
+    pub fn warnings(&self) -> &Diagnostics {
+        self.library.warnings()
+    }
+
+    fn build(name: &str, builder: LibraryBuilder) -> Result<Team, Diagnostics> {
+        // Plans that think for longer would miss their cycle.
+        let limits = Limits { agent_steps: 10_000, search: 200_000, ..Limits::default() };
+        let library = builder.host_names(HOST_NAMES).limits(limits).build()?;
+        let resolved = Percepts::new(&library).and_then(|all| Ok((all, library.fact("Quiet")?)));
+        let (percepts, quiet) = resolved.map_err(|error| {
+            let advice = "remove this team's copy, and the built-in one is used";
+            refusal(name, format!("`{VOCABULARY}` does not fit the players: {error}; {advice}"))
+        })?;
+        Ok(Team { library, percepts, quiet })
+    }
+}
+
+fn built_in_file(path: &Path) -> Option<&'static str> {
+    FILES.iter().find(|(name, _)| path.ends_with(name)).map(|&(_, text)| text)
+}
+
+fn refusal(name: &str, message: String) -> Diagnostics {
+    let mut sources = Sources::default();
+    let span = sources.add(name, String::new());
+    Diagnostics::new(sources.into(), vec![Problem::error(span, message)])
+}
+
+/// The files to load, of which there is at least one.
+fn roots(path: &Path) -> io::Result<Vec<PathBuf>> {
+    if !path.metadata()?.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries = path.read_dir()?.map(|entry| Ok(entry?.path()));
+    let mut files = entries.collect::<io::Result<Vec<_>>>()?;
+    files.retain(|file| {
+        // Editors and archives leave hidden files beside the real ones.
+        let is_hidden = file.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
+        !is_hidden && file.extension().is_some_and(|end| end.eq_ignore_ascii_case("plan"))
+    });
+    if files.is_empty() {
+        return Err(io::Error::other("the folder holds no .plan file"));
+    }
+    if files.iter().all(|file| built_in_file(file).is_some()) {
+        files.push(path.join(MAIN));
+    }
+    files.sort_by_key(|file| (!file.ends_with(MAIN), file.clone()));
+    Ok(files)
+}
