@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use super::{Checked, Vocabulary, walk_declarations};
+use super::{Checked, Meaning, Vocabulary, walk_declarations};
 use crate::diagnostic::Problem;
 use crate::source::Span;
 use crate::syntax::tree::*;
@@ -36,6 +36,7 @@ pub fn check<'a>(plans: &[Checked<'a>], vocabulary: &Vocabulary<'a>, problems: &
     }
     for &node in &nodes {
         match node {
+            Node::Operand(expr) if matches!(vocabulary.meaning(expr), Meaning::Reading(_)) => {}
             Node::Literal(action, Role::Executed) => {
                 actions.used(&action.name.text, action.name.span)
             }
