@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use mentalis::soccer::Team;
 use mentalis::tom::Theory;
 use mentalis::{Diagnostics, Library, Scenario, Severity};
 
@@ -40,6 +41,7 @@ pub fn check(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
         let built = files
             .iter()
             .fold(Library::builder().any_host_names(), |builder, file| builder.file(file))
+            .reader(Team::reader())
             .build();
         found.merge(built.as_ref().map_or_else(|errors| errors, Library::warnings));
     }

@@ -8,6 +8,7 @@ mod observe;
 mod run;
 mod screen;
 mod seeds;
+mod soccer;
 mod table;
 mod test;
 mod tom;
@@ -53,6 +54,7 @@ enum Command {
     Observe(observe::Arguments),
     Emotion(emotion::Arguments),
     Arena(arena::Arguments),
+    Soccer(soccer::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -65,6 +67,7 @@ fn main() -> ExitCode {
         Some(Command::Observe(arguments)) => observe::run(&arguments, &mut out),
         Some(Command::Emotion(arguments)) => emotion::run(&arguments, &mut out),
         Some(Command::Arena(arguments)) => arena::run(&arguments, &mut out),
+        Some(Command::Soccer(arguments)) => soccer::run(&arguments, &mut out),
         None => run::demonstrate(&mut out),
     };
     match succeeded.and_then(|succeeded| out.flush().map(|()| succeeded)) {

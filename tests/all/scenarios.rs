@@ -16,7 +16,8 @@ fn every_scenario_plays_as_it_expects() {
 #[test]
 fn the_shipped_plans_have_no_warnings() {
     for path in files("plans", "plan") {
-        let library = Library::builder().file(&path).any_host_names().build().unwrap();
+        let builder = Library::builder().file(&path).reader(mentalis::soccer::Team::reader());
+        let library = builder.any_host_names().build().unwrap();
         assert!(library.warnings().is_empty(), "{}", library.warnings());
     }
 }

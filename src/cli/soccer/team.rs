@@ -1,0 +1,139 @@
+//! `mentalis soccer team` and `mentalis soccer player`
+
+use std::io::{self, Write};
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::thread;
+use std::time::Duration;
+
+use mentalis::soccer::rules::TEAM_SIZE;
+use mentalis::soccer::{Entry, Player, Standing};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::link::{Link, Server};
+use crate::complain;
+
+#[derive(clap::Args)]
+struct Options {
+    /// A folder of .plan files, or one such file [default: the built-in team]
+    #[arg(long, value_name = "DIR")]
+    plans: Option<PathBuf>,
+    /// The server's address
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+    /// The server's port for players
+    #[arg(long, default_value_t = 6000, value_parser = clap::value_parser!(u16).range(1..))]
+    port: u16,
+    /// The team's name: up to 15 letters, digits, `-` or `_`
+    #[arg(long, default_value = "Mentalis")]
+    name: String,
+    /// Give up when the server has been silent for this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 6)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+    /// Believe the true state, if the server sends it (server::fullstate_l or _r)
+    #[arg(long)]
+    fullstate: bool,
+}
+
+/// Field eleven players on an rcssserver, each with its own connection and mind
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exits with 1 if a player cannot join, or loses the server.\n\nExample:\n  \
+    mentalis soccer team --plans plans/soccer/starter --name Rovers"
+)]
+pub struct TeamArguments {
+    #[command(flatten)]
+    options: Options,
+    /// Take over from a team of this name that has left, at the next stoppage
+    #[arg(long)]
+    reconnect: bool,
+}
+
+/// Field one player on an rcssserver
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  mentalis soccer player --keeper\n  \
+    mentalis soccer player --reconnect 7")]
+pub struct PlayerArguments {
+    #[command(flatten)]
+    options: Options,
+    /// Join as the keeper. Start it first: the plans expect number 1 in goal
+    #[arg(long)]
+    keeper: bool,
+    /// Take over this shirt from a player who has left, at the next stoppage
+    #[arg(long, value_name = "NUMBER")]
+    reconnect: Option<u8>,
+}
+
+pub fn team(arguments: &TeamArguments, out: &mut impl Write) -> io::Result<bool> {
+    let entry = |number| Entry {
+        keeper: number == 1,
+        reconnect: arguments.reconnect.then_some(number),
+        ..Entry::default()
+    };
+    field(&arguments.options, (1..=TEAM_SIZE as u8).map(entry), out)
+}
+
+pub fn player(arguments: &PlayerArguments, out: &mut impl Write) -> io::Result<bool> {
+    let PlayerArguments { keeper, reconnect, .. } = *arguments;
+    let keeper = keeper || reconnect == Some(1);
+    field(&arguments.options, [Entry { keeper, reconnect, ..Entry::default() }].into_iter(), out)
+}
+
+fn field(
+    options: &Options,
+    entries: impl Iterator<Item = Entry>,
+    out: &mut impl Write,
+) -> io::Result<bool> {
+    let Some(team) = super::load_team(options.plans.as_deref()) else { return Ok(false) };
+    let make =
+        |entry| Player::new(&team, &options.name, Entry { fullstate: options.fullstate, ..entry });
+    let players = entries.map(make).collect::<Result<Vec<_>, _>>().map_err(io::Error::other)?;
+    let (wanted, stop) = (players.len(), Arc::new(AtomicBool::new(false)));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, stop.clone())?;
+    }
+    let patience = Duration::from_secs(options.timeout.into());
+    let server = Server { address: resolve(options)?, patience, stop: &stop };
+    let finishers: Vec<_> = thread::scope(|scope| {
+        // One at a time, since shirts go by the order of arrival.
+        let links = players.into_iter().enumerate().map_while(|(joined, player)| {
+            let others =
+                if joined > 0 { format!("; {joined} players stay") } else { String::new() };
+            Link::join(player, server).map_err(|why| complain(format!("error: {why}{others}"))).ok()
+        });
+        let threads: Vec<_> = links.map(|link| scope.spawn(|| play(link))).collect();
+        threads.into_iter().filter_map(|thread| thread.join().ok()?).collect()
+    });
+    if let Some(last) =
+        finishers.iter().filter(|it| it.shirt().is_some()).max_by_key(|it| it.time())
+    {
+        let ([ours, theirs], time) = (last.score(), last.time());
+        let missed: u32 = finishers.iter().map(Player::missed_cycles).sum();
+        writeln!(out, "{} {ours}-{theirs} after {time} cycles; {missed} missed", options.name)?;
+    }
+    Ok(finishers.len() == wanted)
+}
+
+/// The server speaks only IPv4.
+fn resolve(Options { host, port, .. }: &Options) -> io::Result<SocketAddr> {
+    let unknown = |why: &dyn std::fmt::Display| {
+        io::Error::other(format!("cannot use the host {host:?}: {why}"))
+    };
+    let mut addresses = (host.as_str(), *port).to_socket_addrs().map_err(|why| unknown(&why))?;
+    addresses.find(SocketAddr::is_ipv4).ok_or_else(|| unknown(&"it has no IPv4 address"))
+}
+
+/// The player as it leaves, or `None` if it has lost the server.
+fn play(mut link: Link) -> Option<Player> {
+    let number = link.player.shirt().map_or(0, |(_, number)| number);
+    while link.player.standing() == Standing::Playing && !link.is_stopped() {
+        link.serve().map_err(|why| complain(format_args!("error: player {number}: {why}"))).ok()?;
+        for note in link.player.take_notes() {
+            complain(format_args!("warning: player {number}: {note}"));
+        }
+    }
+    Some(link.player.clone())
+}
