@@ -1,7 +1,13 @@
 //! `mentalis soccer`
 
+mod fixture;
 mod link;
+mod matches;
+mod pitch_view;
+mod results;
+mod serve;
 mod team;
+mod watch;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -17,12 +23,16 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Match(matches::Arguments),
     Team(team::TeamArguments),
     Player(team::PlayerArguments),
+    Serve(serve::Arguments),
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
     match &arguments.command {
+        Command::Match(arguments) => matches::run(arguments, out),
+        Command::Serve(arguments) => serve::run(arguments, out),
         Command::Team(arguments) => team::team(arguments, out),
         Command::Player(arguments) => team::player(arguments, out),
     }

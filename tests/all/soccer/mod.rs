@@ -1,1 +1,3 @@
+mod matches;
 mod pitch;
+mod serve;
