@@ -19,6 +19,11 @@ impl<'a> Document<'a> {
         Document(Path::new(name), Ok(text.into()))
     }
 
+    #[cfg(feature = "scenario")]
+    pub fn of_bytes(path: &'a Path, bytes: Vec<u8>) -> Self {
+        Document(path, Ok(bytes))
+    }
+
     pub fn on_disk(path: &'a Path) -> Self {
         Document(path, read_file(path))
     }

@@ -16,11 +16,11 @@ use crate::{Agent, Diagnostics, Error, Library};
 
 /// The plans of an NPC or of a simulated player. Cloning them is cheap.
 #[derive(Debug, Clone)]
-pub struct Plans(pub(super) Library);
+pub struct Plans(Library);
 
 impl Plans {
     /// The NPCs that come with the game.
-    pub const NPCS: [&str; 3] = ["reactive", "memory", "tom"];
+    pub const NPCS: [&str; 4] = ["reactive", "memory", "tom", "observer"];
     /// The simulated players that come with the game.
     pub const PLAYERS: [&str; 3] = ["textbook", "greedy", "cautious"];
 
@@ -62,7 +62,15 @@ impl Plans {
     }
 
     pub(super) fn consult_a_theory(&self) -> bool {
-        self.0.fact_names().any(|name| ["establish", "prevent"].contains(&name))
+        self.mention(&["establish", "prevent"])
+    }
+
+    pub(super) fn consult_an_observer(&self) -> bool {
+        self.mention(&["Pursues", "MayPursue", "WillDo", "MayDo", "Baffles"])
+    }
+
+    fn mention(&self, facts: &[&str]) -> bool {
+        self.0.fact_names().any(|name| facts.contains(&name))
     }
 }
 

@@ -62,6 +62,10 @@ pub enum Direction {
 impl Direction {
     pub(super) const ALL: [Direction; 4] = [Self::North, Self::East, Self::South, Self::West];
 
+    pub(super) fn opposite(self) -> Direction {
+        Direction::ALL[(self as usize + 2) % 4]
+    }
+
     pub(super) fn name(self) -> &'static str {
         ["north", "east", "south", "west"][self as usize]
     }

@@ -4,8 +4,10 @@ use rand_xoshiro::SplitMix64;
 
 use super::character::{Character, Plans};
 use super::grid::Direction;
+use super::lookout::Lookout;
 use super::rules::{Board, Side};
 use super::shipped;
+use crate::Library;
 use crate::tom::{self, Manipulator, Theory};
 
 /// Work that the theory's solver may do in a tick.
@@ -16,14 +18,18 @@ const THINKING_BUDGET: u64 = 2_000;
 pub struct Npc {
     plans: Plans,
     theory: Option<Theory>,
+    /// The plans by which it explains what it sees the player do.
+    model: Option<Library>,
 }
 
 impl Npc {
     /// An NPC with these plans. If they ask what to `establish` or `prevent`, it has the game's own
-    /// theory of the player.
+    /// theory of the player; if they ask what the player `Pursues`, it has an observer.
     pub fn new(plans: Plans) -> Npc {
         let own = || Theory::parse("player.theory", shipped::THEORY).ok();
-        Npc { theory: plans.consult_a_theory().then(own).flatten(), plans }
+        let walker = || Library::compile("walker.plan", shipped::WALKER, &["Step"]).ok();
+        let model = plans.consult_an_observer().then(walker).flatten();
+        Npc { theory: plans.consult_a_theory().then(own).flatten(), model, plans }
     }
 
     /// The same with another theory of the player, or with none. Plans that ask for none get none.
@@ -37,6 +43,7 @@ impl Npc {
 pub struct Hunter {
     pub character: Character,
     pub manipulator: Option<Manipulator>,
+    lookout: Option<Lookout>,
 }
 
 impl Hunter {
@@ -47,17 +54,20 @@ impl Hunter {
         if let Some(manipulator) = &mut manipulator {
             manipulator.settle(&mut character.agent)?;
         }
-        Ok(Hunter { character, manipulator })
+        Ok(Hunter { character, manipulator, lookout: npc.model.as_ref().map(Lookout::new) })
     }
 
     pub fn decide(&mut self, board: &Board) -> Option<Direction> {
-        if let Err(error) = self.reason() {
+        if let Err(error) = self.reason(board) {
             self.character.notes.complain(error);
         }
         self.character.decide(board)
     }
 
-    fn reason(&mut self) -> Result<(), tom::Error> {
+    fn reason(&mut self, board: &Board) -> Result<(), tom::Error> {
+        if let Some(lookout) = &mut self.lookout {
+            lookout.watch(board, &mut self.character.agent)?;
+        }
         let suppositions = std::mem::take(&mut self.character.notes.suppositions);
         let Some(manipulator) = &mut self.manipulator else { return Ok(()) };
         for (observation, observed) in suppositions {

@@ -9,10 +9,12 @@ macro_rules! files {
     };
 }
 
-pub const MAPS: Files = files!("maps/", ".map": "court", "cloister", "warren", "harbour");
+pub const MAPS: Files = files!("maps/", ".map": "court", "cloister", "warren", "harbour", "market");
 pub const PLANS: Files = files!("", ".plan":
-    "senses", "player", "textbook", "greedy", "cautious", "reactive", "recall", "memory", "tom"
+    "senses", "player", "textbook", "greedy", "cautious", "reactive", "recall", "memory", "tom",
+    "observer"
 );
+pub const WALKER: &str = include_str!("../../plans/arena/walker.plan");
 pub const THEORY: &str = include_str!("../../theories/player.theory");
 
 pub fn find(files: Files, name: &str) -> Option<&'static str> {

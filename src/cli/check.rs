@@ -3,12 +3,15 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use mentalis::arena::Map;
+use mentalis::emotion::Personality;
 use mentalis::tom::Theory;
 use mentalis::{Diagnostics, Library, Scenario, Severity};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Plan files, each checked with what it includes; or scenarios (.toml), with their plans
+    /// Plan files, each checked with what it includes; scenarios (.toml), with their plans; or
+    /// .theory, .scene, .personality and .map files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Check the plan files as one library, as a game that loads them all would
@@ -24,6 +27,8 @@ fn check_by_extension(file: &Path) -> Option<Result<Diagnostics, Diagnostics>> {
     Some(match file.extension()?.to_ascii_lowercase().to_str()? {
         "toml" => Scenario::load(file).map(|scenario| scenario.warnings().clone()),
         "theory" => Theory::load(file).map(|theory| theory.warnings().clone()),
+        "personality" => Personality::load(file).map(|it| it.warnings().clone()),
+        "map" => Map::load(file).map(|map| map.warnings().clone()),
         _ => return None,
     })
 }

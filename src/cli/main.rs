@@ -18,7 +18,7 @@ use mentalis::Diagnostics;
 
 /// Checks, runs and tests the .plan files that drive game characters.
 ///
-/// With no command, it plays a short built-in scenario.
+/// With no command, it starts the arena game.
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 struct Arguments {
@@ -28,7 +28,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Report the errors and warnings in plans
+    /// Report the errors and warnings in plans and the files that go with them
     #[command(
         after_help = "Exits with 1 if there is an error.\n\nExample:\n  mentalis check plans/guard.plan"
     )]
@@ -62,7 +62,7 @@ fn main() -> ExitCode {
         Some(Command::Observe(arguments)) => observe::run(&arguments, &mut out),
         Some(Command::Emotion(arguments)) => emotion::run(&arguments, &mut out),
         Some(Command::Arena(arguments)) => arena::run(&arguments, &mut out),
-        None => run::demonstrate(&mut out),
+        None => arena::demonstrate(&mut out),
     };
     match succeeded.and_then(|succeeded| out.flush().map(|()| succeeded)) {
         Ok(true) => ExitCode::SUCCESS,

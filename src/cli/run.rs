@@ -63,22 +63,6 @@ fn improvise(arguments: &Arguments) -> Result<Scenario, Diagnostics> {
     })
 }
 
-pub fn demonstrate(out: &mut impl Write) -> io::Result<bool> {
-    let files = [
-        ("guard.toml", include_str!("../../plans/guard.toml")),
-        ("guard.plan", include_str!("../../plans/guard.plan")),
-    ];
-    let built_in = |path: &Path| {
-        files.iter().find(|(name, _)| path == Path::new(name)).map(|(_, text)| text.to_string())
-    };
-    let played = narrate(Scenario::load_with("guard.toml", built_in), out)?;
-    writeln!(
-        out,
-        "\nThat was a guard's night, played from its plans. For your own, see `mentalis --help`."
-    )?;
-    Ok(played)
-}
-
 fn narrate(loaded: Result<Scenario, Diagnostics>, out: &mut impl Write) -> io::Result<bool> {
     let mut narrator = Narrator::default();
     let played = play(loaded, |record| narrator.tell(record, out))?;

@@ -103,8 +103,7 @@ fn reasoner(theory: &Theory, arguments: &Arguments) -> Result<Reasoner, Error> {
     }?;
     arguments.work.inspect(|&units| reasoner.set_work_limit(units));
     for literal in &arguments.known {
-        let negated = literal.trim_start().strip_prefix(['~', '¬']);
-        reasoner.learn(negated.unwrap_or(literal), Some(negated.is_none()))?;
+        reasoner.learn(literal, Some(true))?;
     }
     Ok(reasoner)
 }

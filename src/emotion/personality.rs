@@ -172,7 +172,7 @@ impl Personality {
         Personality::read(Document::on_disk(path.as_ref()))
     }
 
-    fn read(document: Document<'_>) -> Result<Self, Diagnostics> {
+    pub(crate) fn read(document: Document<'_>) -> Result<Self, Diagnostics> {
         let (model, warnings) = document.load(super::compile::compile)?;
         Ok(Personality(Arc::new(Model { warnings, ..model })))
     }

@@ -38,6 +38,7 @@ pub struct Cast {
     pub source: Option<Text>,
     pub facts: Vec<Text>,
     pub personality: Option<Text>,
+    pub theory: Option<Text>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -58,6 +59,9 @@ pub struct Change {
     pub agent: Option<Text>,
     pub remove: Vec<Text>,
     pub add: Vec<Text>,
+    /// What the player observes, for a theory.
+    pub known: Vec<Text>,
+    pub unknown: Vec<Text>,
     pub answers: Vec<(Text, Answer)>,
 }
 
@@ -98,6 +102,8 @@ pub fn read(text: &str, file: u32, problems: &mut Vec<Problem>) -> Option<Writte
             agent: fields.optional("agent"),
             remove: fields.optional("remove").unwrap_or_default(),
             add: fields.optional("add").unwrap_or_default(),
+            known: fields.optional("known").unwrap_or_default(),
+            unknown: fields.optional("unknown").unwrap_or_default(),
             answers: fields.entries("answers", answer),
         }),
     };
@@ -138,6 +144,7 @@ fn cast(fields: &mut Fields<'_, '_>) -> Cast {
         source: fields.optional("source"),
         facts: fields.optional("facts").unwrap_or_default(),
         personality: fields.optional("personality"),
+        theory: fields.optional("theory"),
     }
 }
 

@@ -1,10 +1,12 @@
 //! TOML files that stand in for a game. It plays them through the API that a game would use.
 
+mod attachments;
 mod fields;
 mod file;
 mod personality;
 mod play;
 mod prepare;
+mod theory;
 
 use std::io;
 use std::ops::ControlFlow;

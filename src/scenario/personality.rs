@@ -1,43 +1,14 @@
 //! The `personality` key: gives an agent a psyche, and shows it what the others do.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
 use super::play::Actor;
-use super::prepare::Read;
 use super::{Member, Scenario};
-use crate::diagnostic::{Diagnostics, Problem};
+use crate::diagnostic::Diagnostics;
 use crate::emotion::{Note, Personality, Psyche};
-use crate::source::Span;
 use crate::{ActionEnd, AgentId, Error, Event, EventKind, Fact, Value, World};
-
-/// The personality files of one scenario, each read once.
-#[derive(Default)]
-pub struct Personalities(HashMap<PathBuf, Option<Personality>>);
-
-impl Personalities {
-    pub fn load(
-        &mut self,
-        path: &Path,
-        span: Span,
-        read: Read<'_>,
-        problems: &mut Vec<Problem>,
-        found: &mut Diagnostics,
-    ) -> Option<Personality> {
-        let load = || {
-            let name = path.display().to_string();
-            let text = read(path).and_then(|bytes| std::io::read_to_string(&bytes[..]));
-            let refuse = |error| Problem::error(span, format!("cannot read `{name}`: {error}"));
-            let text = text.map_err(|error| problems.push(refuse(error))).ok()?;
-            let loaded = Personality::parse(&name, &text);
-            found.merge(loaded.as_ref().map_or_else(|errors| errors, Personality::warnings));
-            loaded.ok()
-        };
-        self.0.entry(path.to_owned()).or_insert_with(load).clone()
-    }
-}
 
 impl Member {
     pub fn give(&mut self, personality: &Personality, seed: u64, warnings: &mut Diagnostics) {

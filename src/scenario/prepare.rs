@@ -6,12 +6,15 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::file::{self, Answer, Cast, Text, Written};
-use super::personality::Personalities;
+use super::attachments::Attachments;
+use super::file::{self, Answer, Cast, Change, Text, Written};
+use super::theory::Rehearsal;
 use super::{Member, Scenario, Timed};
 use crate::diagnostic::{Diagnostics, Problem, Severity, closest};
+use crate::emotion::Personality;
 use crate::load::{decode, normalise};
 use crate::source::{Sources, Span};
+use crate::tom::Theory;
 use crate::{Agent, Error, Fact, Library, Value};
 
 pub type Read<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
@@ -59,7 +62,7 @@ impl Preparation<'_, '_> {
     }
 
     fn scenario(mut self, written: Written) -> Scenario {
-        let members = self.members(&written);
+        let (members, rehearsals) = self.members(&written);
         let all_loaded = members.len() == written.agents.len().max(1);
         let used: HashSet<_> =
             members.iter().flat_map(|member| member.library.host_names()).collect();
@@ -71,7 +74,7 @@ impl Preparation<'_, '_> {
         let actions = actions.collect();
         let first =
             Timed { tick: 1, answers: self.answers(&written.answers, used), ..Timed::default() };
-        let mut changes = vec![first];
+        let (mut changes, mut news) = (vec![first], Vec::new());
         for change in &written.changes {
             let Some(tick) = &change.tick else { continue };
             if tick.get_ref().get() > written.ticks {
@@ -95,7 +98,11 @@ impl Preparation<'_, '_> {
             let (remove, add, answers) =
                 (texts(&change.remove), texts(&change.add), self.answers(&change.answers, used));
             changes.push(Timed { tick: tick.get_ref().get(), member, remove, add, answers });
+            if !(change.known.is_empty() && change.unknown.is_empty()) {
+                news.push((member, (tick.get_ref().get(), change)));
+            }
         }
+        changes.splice(0..0, self.theories_answers(rehearsals, news));
         changes.sort_by_key(|change| change.tick);
         let Written { ticks, seed, tick_length, expect, faults, .. } = written;
         Scenario {
@@ -111,11 +118,41 @@ impl Preparation<'_, '_> {
         }
     }
 
-    fn members(&mut self, written: &Written) -> Vec<Member> {
+    /// `news` is each change to what the player is known to observe, after the member that it is for.
+    fn theories_answers(
+        &mut self,
+        rehearsals: Vec<Rehearsal>,
+        mut news: Vec<(Option<usize>, (u32, &Change))>,
+    ) -> Vec<Timed> {
+        news.sort_by_key(|&(_, (tick, _))| tick);
+        let all_is_well = self.problems.is_empty() && self.from_plans.count(Severity::Error) == 0;
+        let unheard = news.iter().filter(|(to, _)| !rehearsals.iter().any(|one| one.is_of(*to)));
+        for (_, (_, change)) in unheard.filter(|_| all_is_well) {
+            for text in change.known.iter().chain(&change.unknown).take(1) {
+                let problem = Problem::error(self.span(text), "there is no theory to tell this to");
+                self.problems.push(problem.help("add `theory = \"player.theory\"`"));
+            }
+        }
+        let answers = |rehearsal: Rehearsal| {
+            let own = news.iter().filter(|(to, _)| rehearsal.is_of(*to));
+            let own: Vec<_> = own.map(|&(_, change)| change).collect();
+            rehearsal.answers(&own, self.problems)
+        };
+        rehearsals.into_iter().flat_map(answers).collect()
+    }
+
+    fn attachment<T: Clone>(&mut self, file: &Text, kind: &mut Attachments<T>) -> Option<T> {
+        let (path, span) = (normalise(&self.beside(file)), self.span(file));
+        kind.load(&path, span, self.read, self.problems, self.from_plans)
+    }
+
+    fn members(&mut self, written: &Written) -> (Vec<Member>, Vec<Rehearsal>) {
         let alone = [(None, Cast::default())];
         let mut libraries: HashMap<_, Option<Library>> = HashMap::default();
         let (mut members, mut names) = (Vec::new(), HashSet::default());
-        let mut personalities = Personalities::default();
+        let mut personalities = Attachments::new(Personality::read, Personality::warnings);
+        let (mut theories, mut rehearsals) =
+            (Attachments::new(Theory::read, Theory::warnings), Vec::new());
         for (name, own) in if written.agents.is_empty() { &alone[..] } else { &written.agents } {
             if let Some(name) = name.as_ref().filter(|name| !names.insert(name.get_ref())) {
                 self.problems.push(Problem::error(
@@ -128,10 +165,11 @@ impl Preparation<'_, '_> {
                 libraries.entry(key).or_insert_with(|| self.library(written, own)).clone();
             let facts: Vec<_> = written.common.facts.iter().chain(&own.facts).cloned().collect();
             let personality = own.personality.as_ref().or(written.common.personality.as_ref());
-            let personality = personality.and_then(|file| {
-                let (path, span) = (normalise(&self.beside(file)), self.span(file));
-                personalities.load(&path, span, self.read, self.problems, self.from_plans)
-            });
+            let personality =
+                personality.and_then(|file| self.attachment(file, &mut personalities));
+            let theory = own.theory.as_ref().or(written.common.theory.as_ref());
+            let theory = theory
+                .and_then(|file| Some((self.attachment(file, &mut theories)?, self.span(file))));
             match library {
                 Some(library) => {
                     self.check_facts(&facts, |fact| Agent::new(&library).believe(fact));
@@ -141,12 +179,20 @@ impl Preparation<'_, '_> {
                     if let Some(personality) = &personality {
                         member.give(personality, written.seed, self.from_plans);
                     }
+                    if let Some((theory, span)) = theory {
+                        match Rehearsal::new(&theory, members.len(), &member, span) {
+                            Ok(rehearsal) => rehearsals.push(rehearsal),
+                            Err(error) => {
+                                self.problems.push(Problem::error(span, error.to_string()))
+                            }
+                        }
+                    }
                     members.push(member);
                 }
                 None => self.check_facts(&facts, |fact| fact.parse::<Fact>().map(drop)),
             }
         }
-        members
+        (members, rehearsals)
     }
 
     fn library(&mut self, written: &Written, own: &Cast) -> Option<Library> {

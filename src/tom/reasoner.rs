@@ -52,12 +52,14 @@ impl Reasoner {
     }
 
     /// Notes that the player makes an observation such as `near(red)`, that they do not, or with
-    /// `None` that it is unknown again. Returns whether that is news.
+    /// `None` that it is unknown again. A leading `~` turns it round. Returns whether that is news.
     ///
     /// # Errors
     /// If the theory has no such observation.
     pub fn learn(&mut self, observation: &str, observed: Option<bool>) -> Result<bool, Error> {
-        let state = self.observation(observation)?;
+        let negated = observation.trim_start().strip_prefix(['~', '¬']);
+        let state = self.observation(negated.unwrap_or(observation))?;
+        let observed = observed.map(|observed| observed == negated.is_none());
         let before = match observed {
             Some(observed) => self.known.insert(state, observed),
             None => self.known.remove(&state),

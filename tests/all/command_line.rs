@@ -12,15 +12,6 @@ pub fn mentalis(args: &[&str]) -> (i32, String, String) {
 }
 
 #[test]
-fn with_no_command_a_guard_runs_its_plans() {
-    let (code, out, _) = mentalis(&[]);
-    assert_eq!(code, 0);
-    insta::with_settings!({ snapshot_path => ".", prepend_module_to_snapshot => false, omit_expression => true }, {
-        insta::assert_snapshot!("guard", out);
-    });
-}
-
-#[test]
 fn check_fails_on_errors_and_not_on_warnings() {
     let (code, out, _) =
         mentalis(&["check", "plans/guard.plan", "tests/diagnostics/warnings.plan"]);

@@ -33,7 +33,9 @@ fn plans_are_clean_and_scenarios_pass() {
                 format!("plans = ['above.plan']\n{text}")
             };
             let loaded = Scenario::load_with("page.toml", |path| {
-                Some(if path.ends_with("page.toml") { &scenario } else { &plans }.clone())
+                let is_shipped = path.starts_with("theories");
+                let text = if path.ends_with("page.toml") { &scenario } else { &plans };
+                (!is_shipped).then(|| text.clone())
             });
             let verdict = loaded.unwrap().test().unwrap().unwrap();
             assert_eq!(

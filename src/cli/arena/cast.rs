@@ -12,13 +12,13 @@ const STUDIED: usize = 3;
 
 #[derive(clap::Args, Default)]
 pub struct Choices {
-    /// reactive, memory, tom, or a .plan file (repeatable) [default: all that are built in]
+    /// reactive, memory, tom, observer, or a .plan file (repeatable) [default: all that are built in]
     #[arg(long, value_name = "NAME|FILE")]
     npc: Vec<String>,
     /// A simulated player: textbook, greedy, cautious, or a .plan file (repeatable)
     #[arg(long, value_name = "NAME|FILE")]
     player: Vec<String>,
-    /// court, cloister, warren, harbour, or a .map file (repeatable)
+    /// court, cloister, warren, harbour, market, or a .map file (repeatable)
     #[arg(long, value_name = "NAME|FILE")]
     map: Vec<String>,
     /// Give the NPCs another theory of the player

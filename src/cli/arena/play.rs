@@ -300,3 +300,47 @@ pub fn verdict(board: &Board) -> &'static str {
         Some(Ending::OutOfTime) | None => "Out of time",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ratatui::Terminal;
+    use ratatui::backend::TestBackend;
+
+    use super::super::cast::Choices;
+    use super::*;
+
+    fn bout(mode: Mode) -> Bout {
+        let cast = Cast::load(&Choices::default()).unwrap().unwrap();
+        let game = cast.game(Lineup { npc: 2, player: None, map: 0 }, 0).unwrap();
+        let mut bout = Bout::new(game, "title".into(), mode);
+        bout.tick();
+        bout
+    }
+
+    fn picture(bout: &Bout, width: u16, height: u16) -> String {
+        let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+        terminal.draw(|frame| bout.draw(frame)).unwrap();
+        terminal.backend().to_string()
+    }
+
+    #[test]
+    fn the_panel_shows_the_mind_except_in_a_study() {
+        for (mode, is_shown) in [(Mode::Free, true), (Mode::Study, false)] {
+            let picture = picture(&bout(mode), 80, 24);
+            for part in ["Show myself", "You will look for me", "enemy_approaching"] {
+                assert_eq!(picture.contains(part), is_shown, "{part}\n{picture}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_player_is_drawn_in_any_window_with_room_for_them() {
+        let bout = bout(Mode::Free);
+        for (width, height) in
+            (1..90).step_by(5).flat_map(|w| (0..28).step_by(3).map(move |h| (w, h)))
+        {
+            let picture = picture(&bout, width, height);
+            assert!(picture.contains("()") || width < 6 || height < 5, "{picture}");
+        }
+    }
+}
