@@ -33,6 +33,8 @@ mod host;
 mod library;
 mod limits;
 mod load;
+#[cfg(any(feature = "tom", feature = "emotion"))]
+mod mentions;
 mod message;
 #[cfg(feature = "observer")]
 pub mod observer;

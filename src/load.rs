@@ -112,11 +112,11 @@ impl<'a> LibraryBuilder<'a> {
     pub fn build(self) -> Result<Library, Diagnostics> {
         let mut loader = Loader { roots: &self.roots, reader: self.reader, ..Loader::default() };
         self.roots.iter().for_each(|root| loader.load(&root.path, Some(root), None));
-        let Loader { sources, plans, mut declarations, mut problems, .. } = loader;
+        let Loader { sources, texts, plans, mut declarations, mut problems, .. } = loader;
         declarations
             .retain(|declaration| crate::check::is_small_enough(declaration, &mut problems));
         let mut program = compile(plans, &declarations, &self.host, &mut problems);
-        program.sources = Arc::new(sources);
+        (program.sources, program.texts) = (Arc::new(sources), texts);
         program.identity = RandomState::new().hash_one(());
         let sources = program.sources.clone();
         let diagnostics = Diagnostics::new(sources.clone(), problems);
@@ -149,6 +149,7 @@ struct Loader<'r, 'a> {
     open: Vec<PathBuf>,
     loaded: HashSet<PathBuf>,
     sources: Sources,
+    texts: Vec<Span>,
     plans: Vec<Plan>,
     declarations: Vec<Declaration>,
     problems: Vec<Problem>,
@@ -173,6 +174,7 @@ impl Loader<'_, '_> {
         let span = root
             .and_then(|root| root.part.clone())
             .map_or(whole, |part| Span::new(whole.file, part));
+        self.texts.push(span);
         self.open.push(path.to_owned());
         for item in parse_file(self.sources.text(span), span, &mut self.problems).items {
             match item {

@@ -49,6 +49,8 @@ pub struct Program {
     /// Tells this library's handles from another's.
     pub identity: u64,
     pub sources: Arc<Sources>,
+    /// The parts of `sources` that hold plans.
+    pub texts: Vec<Span>,
     pub symbols: Symbols,
     pub relations: Vec<Relation>,
     pub relations_by_name: HashMap<SmolStr, Vec<RelationId>>,

@@ -16,7 +16,7 @@ use crate::{Agent, Diagnostics, Error, Library};
 
 /// The plans of an NPC or of a simulated player. Cloning them is cheap.
 #[derive(Debug, Clone)]
-pub struct Plans(Library);
+pub struct Plans(pub(super) Library);
 
 impl Plans {
     /// The NPCs that come with the game.

@@ -98,6 +98,16 @@ impl Picture<'_> {
             }
         }
         self.warn_of_spares(&vaults);
+        let sees_all =
+            |&cell: &Cell| player_starts.iter().all(|&start| self.grid.in_view(cell, start));
+        if let Some(ambush) = self.grid.cells().find(sees_all) {
+            let problem = Problem::warning(
+                self.span(ambush),
+                "from here, the NPC sees every start of the player",
+            );
+            self.problems
+                .push(problem.help("add a `P` out of sight of the others, for a safe new life"));
+        }
         Some(Layout { grid: self.grid, vaults, player_starts, npc_starts, watch_point })
     }
 

@@ -7,8 +7,8 @@ use super::grid::Direction;
 use super::lookout::Lookout;
 use super::rules::{Board, Side};
 use super::shipped;
-use crate::Library;
 use crate::tom::{self, Manipulator, Theory};
+use crate::{Diagnostics, Library};
 
 /// Work that the theory's solver may do in a tick.
 const THINKING_BUDGET: u64 = 2_000;
@@ -30,6 +30,16 @@ impl Npc {
         let walker = || Library::compile("walker.plan", shipped::WALKER, &["Step"]).ok();
         let model = plans.consult_an_observer().then(walker).flatten();
         Npc { theory: plans.consult_a_theory().then(own).flatten(), model, plans }
+    }
+
+    /// Where its plans ask for what its theory never answers, as from [`Theory::check`].
+    pub fn check(&self) -> Diagnostics {
+        self.theory.as_ref().map(|theory| theory.check(&self.plans.0)).unwrap_or_default()
+    }
+
+    /// Whether it has a theory of the player.
+    pub fn has_theory(&self) -> bool {
+        self.theory.is_some()
     }
 
     /// The same with another theory of the player, or with none. Plans that ask for none get none.

@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
     let loaded = Theory::load(&arguments.file);
     crate::report(loaded.as_ref().map_or_else(|errors| errors, Theory::warnings));
     let Ok(theory) = loaded else { return Ok(false) };
-    let reasoner = || reasoner(&theory, arguments).map_err(io::Error::other);
+    let reasoner = || reasoner(&theory, arguments);
     match arguments.emit {
         Some(Step::Defaults | Step::Program) if !arguments.known.is_empty() => {
             return Err(io::Error::other(
@@ -95,15 +95,23 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
     Ok(true)
 }
 
-fn reasoner(theory: &Theory, arguments: &Arguments) -> Result<Reasoner, Error> {
+fn reasoner(theory: &Theory, arguments: &Arguments) -> io::Result<Reasoner> {
     let mut reasoner = match arguments.solver {
         None => Reasoner::new(theory),
         Some(SolverName::Embedded) => Reasoner::with_solver(theory, Solver::Embedded),
         Some(SolverName::Clingo) => Reasoner::with_solver(theory, Solver::Clingo),
-    }?;
+    }
+    .map_err(io::Error::other)?;
     arguments.work.inspect(|&units| reasoner.set_work_limit(units));
+    let mut learn = |literal, observed| reasoner.learn(literal, observed).map_err(io::Error::other);
+    arguments.known.iter().try_for_each(|literal| learn(literal, Some(true)).map(drop))?;
+    // The second time round, only what a later literal has overturned is news.
     for literal in &arguments.known {
-        reasoner.learn(literal, Some(true))?;
+        if learn(literal, Some(true))? {
+            return Err(io::Error::other(format!(
+                "--known gives both `{literal}` and its opposite"
+            )));
+        }
     }
     Ok(reasoner)
 }
@@ -115,7 +123,10 @@ fn list(
 ) -> io::Result<usize> {
     let mut found = 0;
     for item in items {
-        let item = item.map_err(io::Error::other)?;
+        let item = item.map_err(|error| match error {
+            Error::TooHard(_) => io::Error::other(format!("{error}; --work allows more")),
+            _ => io::Error::other(error),
+        })?;
         found += 1;
         if found > arguments.most {
             out.flush()?;

@@ -121,6 +121,10 @@ impl Compiler<'_> {
                 Problem::error(expr.span, format!("`{word}` is one word"))
                     .help("put spaces around the `-`")
             }
+            ExprKind::Word(word) if vocabulary.functions.contains_key(word.as_str()) => {
+                Problem::error(expr.span, format!("`{word}` is a function"))
+                    .help(format!("call it with parentheses: `{word}()`"))
+            }
             ExprKind::Word(word) => {
                 let help = format!(
                     "declare `CONST {word} = …`, or a single-valued `FACT {word} -> $Value`"

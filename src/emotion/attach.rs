@@ -58,7 +58,7 @@ impl Psyche {
         let usage = |usage: &str| Err(format!("write `{} {usage}`", call.name()));
         Some(match (call.name(), call.args().len(), last) {
             ("Appraise", 3, Some(outcome)) => done(self.witness(&name(0), &name(1), outcome)),
-            ("Appraise", ..) => usage("$Who $Action $Outcome"),
+            ("Appraise", ..) => usage("$Who $Action $Outcome`, with a number such as `-1"),
             ("AppraiseEvent", 1, _) => done(self.appraise_event(&name(0), None)),
             ("AppraiseEvent", ..) => usage("$Event`, or `AppraiseEventBy $Event $Who"),
             ("AppraiseEventBy", 2, _) => done(self.appraise_event(&name(0), Some(&name(1)))),
@@ -110,6 +110,11 @@ impl Psyche {
                 let feasibility = if instance.has_utility() { instance.utility() } else { 1.0 };
                 candidates.push(self.state.candidate(action, row, feasibility));
                 self.scratch.positions.push(position);
+            }
+            // Utilities on another scale keep their order.
+            let scale = candidates.iter().fold(1.0, |most, one| one.feasibility.max(most));
+            if scale > 1.0 {
+                candidates.iter_mut().for_each(|one| one.feasibility /= scale);
             }
             if !candidates.is_empty() {
                 chosen = self.decide(&candidates).map(|at| self.scratch.positions[at]);

@@ -75,7 +75,6 @@ impl State {
         for &(desire, believed) in &model.events[event].wants {
             let target = mix(&weights.desire_target, &[believed, self.mood, emotion]);
             self.desires[desire] = mix(&weights.desire, &[self.desires[desire], target]);
-            self.desires_have_changed = true;
         }
     }
 

@@ -161,7 +161,6 @@ impl State {
         let effect = if outcome > 0.0 { nudge(calm, release) } else { 1.0 - calm };
         let desire = &mut self.desires[frustration];
         *desire = nudge(*desire, -outcome * effect / model.capability_pace);
-        self.desires_have_changed = true;
     }
 
     /// Identifier 12.

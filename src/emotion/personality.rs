@@ -4,17 +4,16 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::Error;
 use super::weights::Weights;
-use crate::diagnostic::{Problem, closest};
+use crate::Diagnostics;
 use crate::document::Document;
 use crate::source::Sources;
 use crate::syntax::tree::Name;
-use crate::{Diagnostics, Library};
 
 /// Actions, desires, events, roles and weights. It never changes, and cloning it is cheap.
 #[derive(Clone)]
@@ -180,28 +179,6 @@ impl Personality {
     /// What was found that did not stop the load.
     pub fn warnings(&self) -> &Diagnostics {
         &self.0.warnings
-    }
-
-    /// Warns of a goal that these plans lack, and of an action that they spell otherwise.
-    pub fn check(&self, library: &Library) -> Diagnostics {
-        let Model { goals, action_names, sources, .. } = &*self.0;
-        let facts: HashSet<_> = library.fact_names().collect();
-        let calls: HashSet<_> = library.host_names().collect();
-        let goals = goals.declared.iter().filter(|goal| !facts.contains(&*goal.text)).map(|goal| {
-            Problem::warning(goal.span, format!("no plan mentions `{}`", goal.text)).suggest(
-                &goal.text,
-                library.fact_names(),
-                "name the goal or event in the first line of the plans to choose among",
-            )
-        });
-        let unused = action_names.declared.iter().filter(|name| !calls.contains(&*name.text));
-        let actions = unused.filter_map(|Name { text, span }| {
-            let strangers = library.host_names().filter(|name| action_names.get(name).is_none());
-            let meant = closest(text, strangers)?;
-            let problem = Problem::warning(*span, format!("no plan executes `{text}`"));
-            Some(problem.help(format!("did you mean `{meant}`?")).replacement(meant))
-        });
-        Diagnostics::new(sources.clone(), goals.chain(actions).collect())
     }
 }
 

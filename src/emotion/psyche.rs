@@ -45,7 +45,6 @@ pub struct State {
     pub disappointment: f64,
     pub relief: f64,
     pub desires: Vec<f64>,
-    pub desires_have_changed: bool,
     /// The emotion about each event.
     pub attitudes: Vec<f64>,
     /// The chance of each event that is anticipated.
@@ -89,7 +88,6 @@ impl Psyche {
             disappointment: 0.0,
             relief: 0.0,
             desires: model.roles[0].first_desires.clone(),
-            desires_have_changed: false,
             attitudes: vec![model.first_attitude; model.events.len()],
             prospects: vec![None; model.events.len()],
             undertakings: VecDeque::new(),
@@ -109,6 +107,7 @@ impl Psyche {
                 stamp,
                 emotion,
                 intentions,
+                capabilities: model.roles[0].first_capabilities[..].into(),
                 ..Character::default()
             });
             state.cast(model, row, 0);
@@ -144,8 +143,8 @@ impl Psyche {
         Ok(())
     }
 
-    /// Gives a character a role. What has already been learnt of it is kept; otherwise it starts
-    /// from that role's values.
+    /// Gives a character a role. Each value that has already been learnt is kept, and the others
+    /// start from that role's.
     ///
     /// # Errors
     /// If there is no such role, or no room for another character.
@@ -231,13 +230,18 @@ impl State {
 
     fn cast(&mut self, model: &Model, row: usize, role: usize) {
         let character = &mut self.characters[row];
-        character.role = role;
+        let [old, new] =
+            [std::mem::replace(&mut character.role, role), role].map(|at| &model.roles[at]);
+        replace_unchanged(
+            &mut character.capabilities,
+            &old.first_capabilities,
+            &new.first_capabilities,
+        );
         if !character.is_judged {
-            character.capabilities = model.roles[role].first_capabilities[..].into();
             self.characters[row].trust = self.deserved_trust(model, row);
         }
-        if row == ONESELF && !self.desires_have_changed {
-            self.desires.clone_from(&model.roles[role].first_desires);
+        if row == ONESELF {
+            replace_unchanged(&mut self.desires, &old.first_desires, &new.first_desires);
         }
     }
 
@@ -284,6 +288,14 @@ impl State {
                 self.set_emotion(row, value);
             }
         }
+    }
+}
+
+fn replace_unchanged(values: &mut [f64], old: &[f64], new: &[f64]) {
+    for ((value, _), &new) in
+        values.iter_mut().zip(old).zip(new).filter(|((value, old), _)| *value == *old)
+    {
+        *value = new;
     }
 }
 

@@ -158,10 +158,7 @@ impl Psyche {
                 let character = &mut state.characters[row];
                 (character.capabilities[action], character.is_judged) = (value, true);
             }
-            Quantity::Desire(desire) => {
-                state.desires[model.desire_names.find(desire)?] = value;
-                state.desires_have_changed = true;
-            }
+            Quantity::Desire(desire) => state.desires[model.desire_names.find(desire)?] = value,
             Quantity::Attitude(event) => state.attitudes[model.event_names.find(event)?] = value,
             _ => return Err(Error::Derived(quantity.to_string())),
         }

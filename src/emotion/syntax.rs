@@ -191,8 +191,12 @@ fn advice(problem: Problem, Slip { expected, line, token, .. }: Slip) -> Problem
             return problem.suggest(token, statements.into_iter().chain(CONTINUATIONS), help);
         }
         _ if has_decimal_comma => "a number has a decimal point: `0.5`",
+        "" if line.ends_with(',') => "a list goes on in a line that starts with AND",
         "%" => "write a share as a number from 0 to 1",
         "=" | ":" => "write a name and then its number: `safety 0.5`",
+        _ if expected == A_NUMBER && keyword("emotions")(line).is_ok() => {
+            "write `EMOTIONS HELD 0.5`"
+        }
         _ if expected == A_NUMBER => "each name in this list has a number: `safety 0.5`",
         _ if expected == "the end of the line" => {
             "separate a list's entries with commas; an action's arguments start with `$`"

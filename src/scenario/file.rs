@@ -38,6 +38,7 @@ pub struct Cast {
     pub source: Option<Text>,
     pub facts: Vec<Text>,
     pub personality: Option<Text>,
+    pub role: Option<Text>,
     pub theory: Option<Text>,
 }
 
@@ -144,6 +145,7 @@ fn cast(fields: &mut Fields<'_, '_>) -> Cast {
         source: fields.optional("source"),
         facts: fields.optional("facts").unwrap_or_default(),
         personality: fields.optional("personality"),
+        role: fields.optional("role"),
         theory: fields.optional("theory"),
     }
 }

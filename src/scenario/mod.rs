@@ -39,6 +39,7 @@ struct Member {
     library: Library,
     facts: Vec<String>,
     psyche: Option<Psyche>,
+    role: Option<String>,
 }
 
 #[derive(Debug, Default)]

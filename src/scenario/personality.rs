@@ -21,11 +21,22 @@ impl Member {
 }
 
 impl Scenario {
+    /// Tells each psyche every agent's role, where its personality has one of that name.
+    pub(super) fn introduce(&mut self) {
+        let role_of =
+            |one: &Member| Some((one.name.clone().unwrap_or("self".into()), one.role.clone()?));
+        let roles: Vec<_> = self.members.iter().filter_map(role_of).collect();
+        for psyche in self.psyches_mut() {
+            roles.iter().for_each(|(who, role)| _ = psyche.assign_role(who, role));
+        }
+    }
+
     /// Gives every agent this personality, in place of any that the file names.
     pub fn set_personality(&mut self, personality: &Personality) {
         for member in &mut self.members {
             member.give(personality, self.seed, &mut self.warnings);
         }
+        self.introduce();
     }
 
     /// The psyches that its agents start each run with.
@@ -50,10 +61,10 @@ impl Scenario {
             let deeds: Vec<_> = world.body(actor)?.events.iter().filter_map(deed).collect();
             let Some(name) = member.name.as_deref().filter(|_| !deeds.is_empty()) else { continue };
             let number = name.parse::<u32>().ok();
-            let sight = Fact::new("Sees", [number.map_or(name.into(), Value::from)]);
+            let sight = Fact::new("Sees", [number.map_or(name.into(), Value::from)]).to_string();
             for &(id, _) in &onlookers {
                 if id != actor
-                    && world.agent(id)?.believes(&sight) == Ok(true)
+                    && self.holds(&sight, world, id)?
                     && let Some(psyche) = &mut world.body_mut(id)?.psyche
                 {
                     // An action that the personality lacks is nothing to it.

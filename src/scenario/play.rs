@@ -10,7 +10,7 @@ use super::personality::Explanations;
 use super::{Record, Scenario};
 use crate::emotion::{Note, Psyche};
 use crate::{
-    Action, ActionId, Call, Error, Event, Fact, Fault, Host, Outcome, Status, Value, World,
+    Action, ActionId, AgentId, Call, Error, Event, Fact, Fault, Host, Outcome, Status, Value, World,
 };
 
 #[derive(Default)]
@@ -99,6 +99,20 @@ impl Scenario {
         watch: impl FnMut(u32, &Psyche, &[Note]) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         self.play(|_| ControlFlow::Continue(()), watch)
+    }
+
+    /// Whether an agent believes a fact, or can derive it.
+    pub(super) fn holds(
+        &self,
+        fact: &str,
+        world: &mut World<Actor>,
+        id: AgentId,
+    ) -> Result<bool, Error> {
+        let mut actor = std::mem::take(world.body_mut(id)?);
+        let mut stage = Stage { actor: &mut actor, actions: &self.actions, tick: 0 };
+        let found = world.agent_mut(id)?.query(fact, &mut stage);
+        *world.body_mut(id)? = actor;
+        Ok(found.is_ok_and(|facts| !facts.is_empty()))
     }
 
     fn play(

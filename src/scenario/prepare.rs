@@ -37,7 +37,10 @@ pub fn load(path: &Path, read: Read<'_>) -> Result<Scenario, Diagnostics> {
     let mut diagnostics = Diagnostics::new(Arc::new(sources), problems);
     diagnostics.merge(&from_plans);
     match scenario.filter(|_| diagnostics.count(Severity::Error) == 0) {
-        Some(scenario) => Ok(Scenario { warnings: diagnostics, ..scenario }),
+        Some(mut scenario) => {
+            scenario.introduce();
+            Ok(Scenario { warnings: diagnostics, ..scenario })
+        }
         None => Err(diagnostics),
     }
 }
@@ -175,11 +178,16 @@ impl Preparation<'_, '_> {
                     self.check_facts(&facts, |fact| Agent::new(&library).believe(fact));
                     self.look_for_slips(&facts, &library);
                     let name = name.as_ref().map(Text::to_string);
-                    let mut member = Member { name, library, facts: texts(&facts), psyche: None };
+                    let mut member =
+                        Member { name, library, facts: texts(&facts), psyche: None, role: None };
                     if let Some(personality) = &personality {
                         member.give(personality, written.seed, self.from_plans);
                     }
+                    if let Some(role) = own.role.as_ref().or(written.common.role.as_ref()) {
+                        self.assign(role, &mut member);
+                    }
                     if let Some((theory, span)) = theory {
+                        self.from_plans.merge(&theory.check(&member.library));
                         match Rehearsal::new(&theory, members.len(), &member, span) {
                             Ok(rehearsal) => rehearsals.push(rehearsal),
                             Err(error) => {
@@ -193,6 +201,19 @@ impl Preparation<'_, '_> {
             }
         }
         (members, rehearsals)
+    }
+
+    fn assign(&mut self, role: &Text, member: &mut Member) {
+        let refusal = match &mut member.psyche {
+            Some(psyche) => {
+                psyche.assign_role("self", role.get_ref()).err().map(|why| why.to_string())
+            }
+            None if self.from_plans.count(Severity::Error) > 0 => None,
+            None => Some("a role needs a `personality`".into()),
+        };
+        self.problems
+            .extend(refusal.map(|why| Problem::error(Span::new(self.file, role.span()), why)));
+        member.role = Some(role.to_string());
     }
 
     fn library(&mut self, written: &Written, own: &Cast) -> Option<Library> {

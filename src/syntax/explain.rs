@@ -48,7 +48,10 @@ pub fn explain<'a>(reader: &Reader<'a>, line: &str, stuck: Stuck<'a>) -> Problem
                 .help("strings take straight quotes: `\"`")
                 .replacement("\"")
         }
-        Why::Expected(what) if token.is_empty() => error(format!("expected {what}")),
+        Why::Expected(what) if token.is_empty() => {
+            let slip = Slip { expected: what, line, rest, token };
+            (reader.advice)(error(format!("expected {what}")), slip)
+        }
         Why::Expected(what) => {
             let shown: String = token.chars().take(40).flat_map(printable).collect();
             let problem = error(format!("expected {what}, found `{shown}`"));
@@ -83,6 +86,7 @@ pub fn advise_on_plans(problem: Problem, Slip { expected, line, rest, token }: S
         |keyword: &str| line.split_whitespace().any(|word| word.eq_ignore_ascii_case(keyword));
     let starts_line = rest.len() == line.len();
     let help = match token {
+        "" => return problem,
         _ if rest.starts_with("=>") => {
             "a plan has one `=>`, on a line of its own; a new plan starts with `@`"
         }

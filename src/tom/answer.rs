@@ -68,7 +68,10 @@ impl Answer {
         cost: u64,
         observed: &[Signed],
     ) -> Self {
-        let Explanation { reason, cuts, settled } = Explanation::of(model, observed);
+        let Explanation { mut reason, cuts, settled } = Explanation::of(model, observed);
+        if model.graph.aims.is_empty() {
+            reason.push("The theory has no AVOID or ENSURE line.".into());
+        }
         let (manipulate, settled) = (Some(model.literals(manipulate)), model.literals(&settled));
         let cost = cost as f64 / COST_UNIT as f64;
         Answer { manipulate, cost, reason, cuts, settled, situations: Vec::new() }

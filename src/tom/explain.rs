@@ -71,6 +71,9 @@ impl Explanation {
         let (name, why) = (model.atom_name(atom), account.why.join("; "));
         let how_often = if holds { "always" } else { "never" };
         self.reason.push(match state {
+            Some(state) if !literal.is_positive() => {
+                format!("The {} {} is {how_often} refuted: {why}.", state.kind.noun(), state.name)
+            }
             Some(state) => format!("The {} {name} {how_often} holds: {why}.", state.kind.noun()),
             None if atom == model.program.missed() => format!("No aim is missed: {why}."),
             None => format!("{name} {how_often} holds: {why}."),

@@ -5,6 +5,7 @@
 
 mod answer;
 mod defaults;
+mod doubts;
 mod draw;
 mod emit;
 mod explain;
@@ -68,13 +69,9 @@ impl Model {
         let translated = DefaultTheory::of(&graph)
             .and_then(|defaults| Ok((Program::of(&defaults, &graph)?, defaults)));
         let (program, defaults) = translated.map_err(|problem| problems.push(*problem)).ok()?;
-        Some(Model {
-            sources: sources.clone(),
-            layers: Layers::of(&program),
-            graph,
-            defaults,
-            program,
-        })
+        let layers = Layers::of(&program);
+        problems.extend(layers.is_fragile.then(|| doubts::self_defeat(&graph)).flatten());
+        Some(Model { sources: sources.clone(), layers, graph, defaults, program })
     }
 }
 
@@ -105,7 +102,8 @@ impl Theory {
         &self.warnings
     }
 
-    /// The default theory that the graph stands for, as a theory file of facts and defaults.
+    /// The default theory that the graph stands for, as a theory file of facts and defaults. It has
+    /// no aims and nothing to manipulate.
     pub fn to_defaults(&self) -> String {
         self.model.defaults.to_text(&self.model.graph)
     }

@@ -86,7 +86,16 @@ impl Cast {
                 it: if replaces_theory { npc.with_theory(theory.clone().flatten()) } else { npc },
             }
         };
-        Ok(Some(Cast { npcs: npcs.into_iter().map(npc).collect(), players, maps }))
+        let npcs: Vec<_> = npcs.into_iter().map(npc).collect();
+        if choices.theory.is_some() && !npcs.iter().any(|npc| npc.it.has_theory()) {
+            let why =
+                "--theory is of use only to an NPC whose plans mention `establish` or `prevent`";
+            return Err(io::Error::other(why));
+        }
+        let mut warnings = Diagnostics::default();
+        npcs.iter().for_each(|npc| warnings.merge(&npc.it.check()));
+        crate::report(&warnings);
+        Ok(Some(Cast { npcs, players, maps }))
     }
 
     /// How many seeds it takes for each player to play on each map.

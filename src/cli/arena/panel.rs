@@ -8,6 +8,9 @@ use ratatui::widgets::{Block, Padding, Paragraph, Wrap};
 
 use super::board_view::{NPC, PLAYER, colour};
 
+/// The answer and its first reasons. `mentalis tom` gives the rest.
+const LINES_OF_THEORY: usize = 4;
+
 pub fn score(board: &Board, title: &str) -> Line<'static> {
     let item = |item| if board.is_taken(item) { "● " } else { "○ " }.fg(colour(item));
     let seconds = (TICK_LIMIT - board.ticks()).div_ceil(TICKS_PER_SECOND);
@@ -41,7 +44,12 @@ pub fn mind(game: &Game) -> Paragraph<'static> {
         section(
             "Its theory of you",
             NPC,
-            answer.to_string().lines().map(|line| line.to_owned().into()).collect(),
+            answer
+                .to_string()
+                .lines()
+                .take(LINES_OF_THEORY)
+                .map(|line| line.to_owned().into())
+                .collect(),
         );
     }
     if let Some(player) = game.player() {

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::pattern::{Range, Ranges, shape, variables, walk};
 use super::syntax::{Condition, Says, Statement, Test};
+use crate::Value;
 use crate::diagnostic::{Problem, closest};
 use crate::source::Sources;
 use crate::syntax::fact::plain_value;
@@ -188,5 +189,30 @@ pub fn slips(statements: &[Statement], graph: &Graph, problems: &mut Vec<Problem
     if let (Some(lever), true) = (lever, graph.aims.is_empty()) {
         let problem = Problem::warning(lever.span, "there is nothing to manipulate the player for");
         problems.push(problem.help("add an AVOID or ENSURE line"));
+    }
+}
+
+/// Warns of a comparison that comes out the same for all values, and of a choice of one.
+pub fn vain_parameters(statements: &[Statement], ranges: &Ranges, problems: &mut Vec<Problem>) {
+    for Statement { says, .. } in statements {
+        for test in says.tests() {
+            let Test::Compare { sides: [left, right], .. } = test else { continue };
+            let (Some(name), Ok(value)) = (left.variable(), plain_value(right)) else { continue };
+            let values = &ranges[name].values;
+            if !values.contains(&value) {
+                let problem = Problem::warning(right.span, format!("`{name}` is never `{value}`"));
+                let words = values.iter().filter_map(Value::as_str);
+                problems.push(problem.suggest(&value.to_string(), words, "add it to the FOR line"));
+            }
+        }
+        if let Says::Choice(options) = says
+            && let [only] = &options[..]
+        {
+            let mut is_open = false;
+            walk(only, &mut |part| is_open |= matches!(part.kind, ExprKind::Wildcard));
+            let problem = Problem::warning(only.span, "this choice has only one option");
+            let help = "to choose among all values, write `$_` in place of the variable";
+            problems.extend((!is_open).then(|| problem.help(help)));
+        }
     }
 }

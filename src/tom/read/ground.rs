@@ -258,9 +258,11 @@ impl<'a> Grounder<'a> {
                 if *kind != Kind::Observation {
                     let problem =
                         Problem::error(pattern.span, "only an observation can be manipulated");
-                    this.report(
-                        problem.note(*span, format!("this is the {} `{name}`", kind.noun())),
-                    );
+                    let problem =
+                        problem.note(*span, format!("this is the {} `{name}`", kind.noun()));
+                    this.report(problem.help(
+                        "to keep the player from it, write AVOID; to bring it about, ENSURE",
+                    ));
                 }
                 let Graph { levers, lever_of, .. } = &mut this.graph;
                 let lever = *lever_of.entry(state).or_insert_with(|| {

@@ -5,6 +5,8 @@ mod ground;
 mod pattern;
 mod syntax;
 
+pub use pattern::{matches, walk};
+
 use super::graph::Graph;
 use crate::diagnostic::Problem;
 use crate::source::{Sources, Span};
@@ -14,6 +16,10 @@ use crate::syntax::tokens::is_word_char;
 pub fn read(sources: &Sources, whole: Span, problems: &mut Vec<Problem>) -> Option<Graph> {
     let mut statements = syntax::GRAMMAR.read(sources, whole, problems);
     let all_read = problems.is_empty();
+    if all_read && statements.is_empty() {
+        let problem = Problem::error(Span { end: whole.start, ..whole }, "this theory is empty");
+        problems.push(problem.help("start with a line such as `OBSERVATION alarm`"));
+    }
     // A broken line may have declared any name in it, and one slip should give one error.
     let mut excused = foldhash::HashSet::default();
     if !all_read {
@@ -35,6 +41,7 @@ pub fn read(sources: &Sources, whole: Span, problems: &mut Vec<Problem>) -> Opti
     let graph = ground::ground(&statements, &ranges, &excused, problems)?;
     if problems.is_empty() {
         check::slips(&statements, &graph, problems);
+        check::vain_parameters(&statements, &ranges, problems);
     }
     Some(graph)
 }

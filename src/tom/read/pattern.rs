@@ -57,14 +57,14 @@ pub fn fill(pattern: &Expr, binding: &Binding<'_>) -> Option<Value> {
     }
 }
 
+/// What has no value yet matches anything.
 pub fn matches(pattern: &Expr, binding: &Binding<'_>, value: &Value) -> bool {
     match (&pattern.kind, value) {
-        (ExprKind::Wildcard, _) => true,
         (ExprKind::Term(name, args), Value::Term(term)) => {
             (&name.text, args.len()) == (&term.name, term.args.len())
                 && args.iter().zip(&term.args).all(|(arg, value)| matches(arg, binding, value))
         }
-        _ => fill(pattern, binding).as_ref() == Some(value),
+        _ => fill(pattern, binding).is_none_or(|own| own == *value),
     }
 }
 

@@ -242,6 +242,14 @@ fn advice(problem: Problem, Slip { expected, line, rest, token }: Slip) -> Probl
         _ if [A_COLON, A_SLASH].contains(&expected) => {
             "a default is `DEFAULT prerequisite : justification / conclusion`"
         }
+        "" if line.ends_with(',') => "a list ends with its line; repeat the keyword on the next",
+        "" if line.rsplit(' ').next().is_some_and(|last| and(last).or(or(last)).is_ok()) => {
+            "to go on in the next line, move this word to its start"
+        }
+        "," if is_lever => "a line has one COST, at its end",
+        _ if token.contains("..") || rest.starts_with("..") => {
+            "list each value: `FOR $N IN 1, 2, 3`"
+        }
         _ if token.eq_ignore_ascii_case("not") => "\"not\" is written `~`",
         _ if token.eq_ignore_ascii_case("true") => {
             "leave it out: `DEFAULT : calm / calm`, `DESIRE rest`"

@@ -133,3 +133,26 @@ fn mistakes_on_the_command_line_are_named() {
         assert!(code == 1 && errors.contains(wanted), "{errors}");
     }
 }
+
+#[test]
+fn sight_can_be_a_rule_and_roles_are_known_from_the_start() {
+    let (folder, path) = scenario(
+        r#"source = "PREDICATE Lit \n RULE Sees $W IF Near $W AND Lit \n @Dig \n SG_Work \n => \n EXECUTE Dig"
+        answers.Lit = true
+        actions.Dig.fails = true
+        agent = [
+            { name = "ann", facts = ["SG_Work"], role = "expert" },
+            { name = "bob", facts = ["Near ann"] },
+            { name = "cy" },
+        ]"#,
+    );
+    let personality = "DESIRE gold \n ACTION Dig \n SERVES gold 1 \n ROLE novice \n ROLE expert \n SKILLS Dig 0.9";
+    std::fs::write(folder.path().join("p.personality"), personality).unwrap();
+    let mut trust = Vec::new();
+    let watched = Scenario::load(path).unwrap().watch(|tick, psyche, _| {
+        trust.extend((tick == 2).then(|| psyche.trust("ann")));
+        ControlFlow::Continue(())
+    });
+    assert_eq!((watched, trust[0], trust[2]), (Ok(()), trust[1], 0.9));
+    assert!((0.8..0.9).contains(&trust[1]), "{trust:?}");
+}

@@ -102,7 +102,12 @@ fn names_that_the_plans_spell_otherwise_are_found() {
     let text = "CHOOSES SG_Work \n DESIRE gold \n ACTION Carry \n SERVES gold 1 \n ACTION Watch";
     let plans = library("@Work \n SG_Wrok \n => \n EXECUTE Cary");
     let warnings = Personality::parse("x", text).unwrap().check(&plans);
-    let found: Vec<_> =
-        warnings.iter().map(|one| (one.location.line, one.replacement.unwrap())).collect();
-    assert_eq!(found, [(1, "SG_Wrok".into()), (3, "Cary".into())]);
+    let found: Vec<_> = warnings.iter().map(|one| (one.location.line, one.help.unwrap())).collect();
+    assert_eq!(
+        found,
+        [
+            (1, "did you mean `SG_Wrok`?".into()),
+            (3, "the plans have `Cary`; spell the two alike".into())
+        ]
+    );
 }

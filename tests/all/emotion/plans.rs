@@ -66,6 +66,7 @@ fn priority_comes_first_then_value_then_the_plans_that_are_not_weighed() {
         ([("Nap", "PRIORITY 1"), ("Dig", "")], Some("Nap")),
         ([("Nap", ""), ("Dig", "UTILITY = 0.1")], Some("Nap")),
         ([("Nap", "PRIORITY 1 \n UTILITY = 0"), ("Dig", "")], Some("Dig")),
+        ([("Nap", "UTILITY = 80"), ("Dig", "UTILITY = 8")], Some("Nap")),
         ([("Whistle", ""), ("Nap", "")], Some("Nap")),
         ([("Whistle", "PRIORITY 1"), ("Dig", "")], Some("Whistle")),
         ([("Whistle", ""), ("Dig", "UTILITY = -1")], Some("Whistle")),
@@ -158,7 +159,10 @@ fn a_bad_call_fails_its_step_and_says_why() {
     let cases = [
         ("Appraise bob Fly 1", "the personality has no action `Fly`"),
         ("Appraise bob Dig 5", "an outcome is from -1 to 1, and this is 5"),
-        ("Appraise bob Dig well", "write `Appraise $Who $Action $Outcome`"),
+        (
+            "Appraise bob Dig well",
+            "write `Appraise $Who $Action $Outcome`, with a number such as `-1`",
+        ),
         ("Anticipate strike", "write `Anticipate $Event $Chance`"),
         ("Say (desire(fame))", "the personality has no desire `fame`"),
     ];
@@ -234,4 +238,19 @@ fn a_game_that_never_concludes_does_not_fill_the_psyche() {
         format!("{psyche:?}").matches("Undertaking {").count()
     };
     assert_eq!([size_after(1100), size_after(100)], [1024, 1024]);
+}
+
+#[test]
+fn a_late_role_sets_only_what_has_not_been_learnt() {
+    let mut psyche = psyche("");
+    psyche.witness("self", "Dig", -1.0).unwrap();
+    psyche.set(Desire("gold"), 0.3).unwrap();
+    let learnt = [Capability("ann", "Dig"), Trust("ann"), Desire("gold")];
+    let before = learnt.map(|quantity| psyche.get(quantity));
+    psyche.assign_role("self", "idler").unwrap();
+    assert_eq!(learnt.map(|quantity| psyche.get(quantity)), before);
+    assert_eq!(
+        [Capability("ann", "Nap"), Desire("rest")].map(|it| psyche.get(it)),
+        [Ok(0.9), Ok(1.0)]
+    );
 }
