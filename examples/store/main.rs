@@ -28,8 +28,14 @@ enum Ending {
 fn story(thief: &str) -> Outcome<Story> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("theories/store.scene");
     let plans = |files: &[PathBuf]| {
-        let cast = |file: &PathBuf| if file.ends_with("thief.plan") { file.with_file_name(thief) } else { file.clone() };
-        files.iter().map(cast).fold(Library::builder().any_host_names(), |all, it| all.file(it)).build()
+        let cast = |file: &PathBuf| {
+            if file.ends_with("thief.plan") { file.with_file_name(thief) } else { file.clone() }
+        };
+        files
+            .iter()
+            .map(cast)
+            .fold(Library::builder().any_host_names(), |all, it| all.file(it))
+            .build()
     };
     Ok(Story::load_with(path, plans)?)
 }
@@ -61,7 +67,8 @@ fn play(thief: &str) -> Outcome<Ending> {
             recast(&mut actors, scene, &stage)?;
         }
         let in_sight = [("Present guard", has_guard), ("Distracted owner", is_distracted)];
-        let in_sight: Vec<_> = in_sight.iter().filter(|(_, holds)| *holds).map(|(fact, _)| *fact).collect();
+        let in_sight: Vec<_> =
+            in_sight.iter().filter(|(_, holds)| *holds).map(|(fact, _)| *fact).collect();
         let mut started: Vec<(&str, Fact)> = Vec::new();
         for actor in &mut actors {
             started.extend(actor.act(&in_sight)?.into_iter().map(|action| (actor.name(), action)));

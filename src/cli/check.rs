@@ -24,6 +24,7 @@ fn check_by_extension(file: &Path) -> Option<Result<Diagnostics, Diagnostics>> {
     Some(match file.extension()?.to_ascii_lowercase().to_str()? {
         "toml" => Scenario::load(file).map(|scenario| scenario.warnings().clone()),
         "theory" => Theory::load(file).map(|theory| theory.warnings().clone()),
+        "scene" => mentalis::observer::Story::load(file).map(|story| story.warnings().clone()),
         _ => return None,
     })
 }

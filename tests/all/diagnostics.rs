@@ -1,3 +1,4 @@
+use mentalis::observer::Story;
 use mentalis::tom::Theory;
 use mentalis::{Library, Scenario, Severity};
 
@@ -5,11 +6,13 @@ use crate::support::{files, try_library};
 
 #[test]
 fn each_faulty_file_gets_its_report() {
-    for path in ["plan", "toml", "theory"].iter().flat_map(|kind| files("tests/diagnostics", kind))
+    for path in
+        ["plan", "toml", "theory", "scene"].iter().flat_map(|kind| files("tests/diagnostics", kind))
     {
         let report = match path.extension().unwrap().to_str().unwrap() {
             "toml" => Scenario::load(&path).map(|scenario| scenario.warnings().clone()),
             "theory" => Theory::load(&path).map(|theory| theory.warnings().clone()),
+            "scene" => Story::load(&path).map(|story| story.warnings().clone()),
             _ => Library::builder()
                 .file(&path)
                 .any_host_names()

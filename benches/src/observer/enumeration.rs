@@ -40,8 +40,11 @@ impl Traces {
     /// Returns how many plans explain what was seen.
     fn recover(&mut self) -> usize {
         while self.left.is_empty() && !self.seen.is_empty() {
-            let fits = |trace: &[u8]| trace.len() >= self.seen.len() && trace.iter().zip(&self.seen).all(|(a, b)| a == b);
-            self.left.extend((0..).zip(&self.all).filter(|(_, trace)| fits(*trace)).map(|(at, _)| at));
+            let fits = |trace: &[u8]| {
+                trace.len() >= self.seen.len() && trace.iter().zip(&self.seen).all(|(a, b)| a == b)
+            };
+            self.left
+                .extend((0..).zip(&self.all).filter(|(_, trace)| fits(*trace)).map(|(at, _)| at));
             if self.left.is_empty() {
                 self.seen.remove(0);
             }

@@ -42,7 +42,10 @@ fn library<'a>(plans: impl Iterator<Item = &'a [[u8; 2]]>) -> Outcome<Library> {
         for (at, [left, right]) in plan.iter().enumerate() {
             let next = if at + 1 == plan.len() { "done".into() } else { format!("q{}", at + 1) };
             writeln!(text, "[q{at}] QUERY Prefers {number} {at} [l{at}, r{at}]")?;
-            writeln!(text, "[l{at}] EXECUTE Act {left} [{next}]\n[r{at}] EXECUTE Act {right} [{next}]")?;
+            writeln!(
+                text,
+                "[l{at}] EXECUTE Act {left} [{next}]\n[r{at}] EXECUTE Act {right} [{next}]"
+            )?;
         }
     }
     Ok(Library::compile("choices.plan", &text, &["Act"])?)
@@ -68,7 +71,12 @@ fn observer(library: &Library, orderly: bool) -> Observer {
     Observer::new(library).with_settings(settings)
 }
 
-fn watching<'a>(name: &str, mut observer: Observer, actions: &'a [u8], reports: bool) -> Contender<'a> {
+fn watching<'a>(
+    name: &str,
+    mut observer: Observer,
+    actions: &'a [u8],
+    reports: bool,
+) -> Contender<'a> {
     contender(name, actions.len(), move || {
         for &action in actions {
             observer.saw("him", fact(action))?;
@@ -104,7 +112,9 @@ fn against_enumeration(library: &Library, plans: &[Plan], dice: &mut SplitMix64)
         watching("observer, with a report", observer(library, false), &long, true),
         watching("observer", observer(library, false), &long, false),
         contender("enumeration", short.len(), || all(Traces::search, searched, &short)),
-        contender("enumeration that keeps what fits", short.len(), || all(Traces::filter, filtered, &short)),
+        contender("enumeration that keeps what fits", short.len(), || {
+            all(Traces::filter, filtered, &short)
+        }),
         contender("the same, told where plans end", short.len(), || {
             short.chunks(CHOICES).try_for_each(|plan| {
                 told.begin_again();
@@ -113,7 +123,9 @@ fn against_enumeration(library: &Library, plans: &[Plan], dice: &mut SplitMix64)
         }),
     ];
     race("One action, with 1,000 plans of ten choices each", Clock::Processor, contenders)?;
-    println!("  from the library to the first answer: {first_answer:.1?}; listing the traces: {listing:.1?}");
+    println!(
+        "  from the library to the first answer: {first_answer:.1?}; listing the traces: {listing:.1?}"
+    );
     Ok(())
 }
 
@@ -144,5 +156,9 @@ fn many_traces(dice: &mut SplitMix64) -> Outcome {
             require("the run", observer.report("him").explanations[0].run as usize, choices)
         }));
     }
-    race("One action of one plan, with a new observer for each run of it", Clock::Processor, contenders)
+    race(
+        "One action of one plan, with a new observer for each run of it",
+        Clock::Processor,
+        contenders,
+    )
 }

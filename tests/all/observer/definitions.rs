@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 
-use mentalis::observer::{Attitude, Conformance, Obedience, Settings, Story};
+use mentalis::observer::{Attitude, Conformance, Obedience};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
 use super::*;
-use crate::support::{seeded, try_library};
+use crate::support::seeded;
 
 type Trace = Vec<&'static str>;
 /// A conjunction of the literals `p`, `q` and `r`, as its letters.
@@ -97,7 +97,7 @@ fn entails(goal: &str, other: &str) -> bool {
 }
 
 impl Game {
-    fn observer(&self, orderly: bool) -> Observer {
+    fn observer(&self, is_orderly: bool) -> Observer {
         let rule = |(at, (goal, behaviour)): (usize, &(Goal, Behaviour))| {
             format!("@{at}\nSG_{goal}\nBelief {at}\n=>\n{}", behaviour.steps("s", "done"))
         };
@@ -115,10 +115,8 @@ impl Game {
             .extend(pairs.map(|pair| format!("GOAL {} OVER {}", spelt(&pair[0]), spelt(&pair[1]))));
         lines.extend(self.forbidden.iter().map(|action| format!("FORBIDDEN {action}")));
         lines.extend(self.obliged.iter().map(|action| format!("OBLIGED {action}")));
-        let story = Story::parse("test.scene", &lines.join("\n"), |_| try_library(&plans)).unwrap();
-        let mut settings = Settings::default();
-        settings.orderly = orderly;
-        Observer::of_story(&story).with_settings(settings)
+        let observer = Observer::of_story(&story(&lines.join("\n"), &plans));
+        if is_orderly { orderly(observer) } else { observer }
     }
 
     /// Definition 12, with each rule's place for its mental state.

@@ -75,7 +75,11 @@ fn step() -> impl Strategy<Value = String> {
         "EXECUTE Push {a} {b}",
         "EXECUTE Say {a}",
         "EXECUTE Say {b}",
-        "EXECUTE Hum", "EXECUTE Say {a}", "EXECUTE Push {b} {a}", "EXECUTE Go {b}", "EXECUTE Hum",
+        "EXECUTE Hum",
+        "EXECUTE Say {a}",
+        "EXECUTE Push {b} {a}",
+        "EXECUTE Go {b}",
+        "EXECUTE Hum",
         "WITHIN 1 EXECUTE Go {a}",
         "QUERY {test}",
         "QUERY {test}",
@@ -192,15 +196,14 @@ fn moment() -> impl Strategy<Value = Moment> {
 fn follow(source: &str, moments: &[Moment], knows: usize, has_gaps: bool) -> (usize, bool) {
     let library = limited(source, |limits| (limits.stack, limits.intentions) = (12, 16));
     let (mut agent, mut host) = (Agent::new(&library), Recorder::default());
-    let mut settings = mentalis::observer::Settings::default();
-    settings.hypotheses = 300;
-    let mut observer = Observer::new(&library).with_settings(settings);
+    let mut observer = capped(Observer::new(&library), 300);
     agent.set_tracing(true);
     ["Bell", "Spots", "Road", "Cost"]
         .iter()
         .filter(|_| knows == 2)
         .for_each(|name| observer.know_all(name));
-    let first = ["Road a b", "Cost b 1", "SG_Roam a", "SG_Tend at(b)", "SG_Own c"].map(|fact| Some((true, fact)));
+    let first = ["Road a b", "Cost b 1", "SG_Roam a", "SG_Tend at(b)", "SG_Own c"]
+        .map(|fact| Some((true, fact)));
     let first = first.map(|change| Moment { change, outcome: None, looks_away: false });
     let mut seen = Vec::new();
     for (time, moment) in first.iter().chain(moments).enumerate() {
