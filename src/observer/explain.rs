@@ -1,11 +1,10 @@
 //! A character's report.
 
 use super::automaton::{Frame, Move};
-use super::guess::Term;
 use super::outlook::Conducts;
 use super::rank::put_in_order;
 use super::tally::Tally;
-use super::view::{Group, View, instance, untied};
+use super::view::{Group, Untied, View, instance, untied};
 use super::{Explanation, Guess, Report, RoleGuess, Subplan, odds};
 use crate::Fact;
 
@@ -13,14 +12,14 @@ use crate::Fact;
 const WORTH_A_MENTION: f64 = 0.05;
 
 /// Actions that may come next, each with the conducts of the courses that begin with it.
-struct Actions<'a>(&'a View<'a>, Tally<(usize, u32, Vec<Term>), (Fact, Conducts)>);
+struct Actions<'a>(&'a View<'a>, Tally<(usize, u32, Untied), (Fact, Conducts)>);
 
 impl Actions<'_> {
-    fn add(&mut self, part: usize, one: &Move, weight: f64) {
+    fn add(&mut self, part: usize, one: &Move, weight: f64, conducts: Conducts) {
         let Actions(view, tally) = self;
-        let (key, weight) = ((part, one.callee(), untied(&one.args)), weight * one.way.weight);
+        let key = (part, one.callee(), untied(&one.args));
         let new = || (view.automaton(part).action(one), 0);
-        tally.add(key, weight.max(odds::LEAST), new).1 |= view.conducts(part, one);
+        tally.add(key, weight.max(odds::LEAST), new).1 |= conducts;
     }
 
     fn guesses(self) -> Vec<Guess> {
@@ -85,7 +84,9 @@ impl View<'_> {
             }
             let Some(moves) = automaton.known_moves(one.origin()) else { continue };
             may_finish |= moves.may_finish;
-            moves.expected().for_each(|step| next.add(group.part, step, share));
+            for step in moves.expected() {
+                next.add(group.part, step, share * step.way.weight, self.conducts(group.part, step));
+            }
         }
         let subplan = |(frame, confidence): (&Frame, f64)| Subplan {
             goal: automaton.goal(frame),
@@ -111,10 +112,12 @@ impl View<'_> {
 
     fn predictions(&self, current: &[(Group, f64)]) -> Vec<Guess> {
         let mut actions = Actions(self, Tally::new());
-        let mut predict = |part, origin, weight| {
-            let moves = self.automaton(part).moves_from(origin).iter();
-            let moves = moves.filter(|one| one.way.is_scripted || !self.settings.orderly);
-            moves.for_each(|one| actions.add(part, one, weight));
+        let mut predict = |part, origin, weight: f64| {
+            let Some(moves) = self.automaton(part).known_moves(origin) else { return };
+            for alike in moves.alike.iter().filter(|it| it.is_scripted || !self.settings.orderly) {
+                let conducts = self.conducts_of(part, &moves.all, alike);
+                actions.add(part, &moves.all[alike.places[0]], weight * alike.weight, conducts);
+            }
         };
         for (group, confidence) in current {
             group

@@ -28,6 +28,7 @@ mod outlook;
 mod publish;
 mod rank;
 mod report;
+mod spelling;
 mod stage;
 mod story;
 mod tally;

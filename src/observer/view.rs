@@ -1,6 +1,6 @@
 //! A character's hypotheses, grouped by goal and plan, and ranked by its attitude.
 
-use super::automaton::{Automaton, Frame, Move, Origin};
+use super::automaton::{Alike, Automaton, Frame, Move, Origin};
 use super::character::{Character, Part};
 use super::guess::Term;
 use super::outlook::{self, Conducts, Outlook};
@@ -11,11 +11,14 @@ use super::track::Hypothesis;
 use super::{Obedience, Role, Settings, Watch};
 use crate::program::PlanId;
 
-pub fn untied(terms: &[Term]) -> Vec<Term> {
+/// Arguments as a report shows them.
+pub type Untied = smallvec::SmallVec<[Term; 3]>;
+
+pub fn untied(terms: &[Term]) -> Untied {
     terms.iter().map(Term::untied).collect()
 }
 
-pub fn instance(frame: &Frame, automaton: &Automaton) -> (PlanId, Vec<Term>) {
+pub fn instance(frame: &Frame, automaton: &Automaton) -> (PlanId, Untied) {
     (frame.plan, untied(frame.args(automaton.program())))
 }
 
@@ -96,6 +99,12 @@ impl<'a> View<'a> {
     pub fn conducts(&self, part: usize, one: &Move) -> Conducts {
         let (conduct, after) = self.judge(part, one);
         outlook::following(conduct, after)
+    }
+
+    /// The same, for any of these moves.
+    pub fn conducts_of(&self, part: usize, all: &[Move], alike: &Alike) -> Conducts {
+        let judged = if self.outlooks.is_empty() { &alike.places[..1] } else { &alike.places[..] };
+        judged.iter().fold(0, |found, &place| found | self.conducts(part, &all[place]))
     }
 
     fn conducts_from(&self, part: usize, origin: Origin) -> Conducts {

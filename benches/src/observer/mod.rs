@@ -26,8 +26,8 @@ pub fn compare() -> Outcome {
     let plans: Vec<Plan> = (0..1000).map(|_| std::array::from_fn(|_| choice(&mut dice))).collect();
     let library = library(plans.iter().map(|plan| &plan[..]))?;
     against_enumeration(&library, &plans, &mut dice)?;
-    long_history(&library, &plans, &mut dice)?;
-    many_traces(&mut dice)
+    many_traces(&mut dice)?;
+    long_history(&library, &plans, &mut dice)
 }
 
 fn choice(dice: &mut SplitMix64) -> [u8; 2] {
@@ -89,7 +89,7 @@ fn watching<'a>(
 }
 
 fn against_enumeration(library: &Library, plans: &[Plan], dice: &mut SplitMix64) -> Outcome {
-    let (short, long) = (stream(plans, 3, dice), stream(plans, 200, dice));
+    let (short, long) = (stream(plans, 2, dice), stream(plans, 20, dice));
     let started = ProcessTime::now();
     let mut orderly = observer(library, true);
     orderly.saw("first", fact(short[0]))?;
@@ -101,6 +101,8 @@ fn against_enumeration(library: &Library, plans: &[Plan], dice: &mut SplitMix64)
         let found = orderly.report("him").explanations.len();
         require("the rivals", [traces[0].search(action), traces[1].filter(action)], [found; 2])?;
     }
+    let mut lenient = observer(library, false);
+    long.iter().try_for_each(|&action| lenient.saw("him", fact(action)).map(drop))?;
     let [searched, filtered, told] = &mut traces;
     let all = |step: fn(&mut Traces, u8) -> usize, traces: &mut Traces, actions: &[u8]| {
         actions.iter().for_each(|&action| _ = std::hint::black_box(step(traces, action)));
@@ -109,8 +111,8 @@ fn against_enumeration(library: &Library, plans: &[Plan], dice: &mut SplitMix64)
     let contenders = vec![
         watching("observer, orderly, with a report", orderly.clone(), &long, true),
         watching("observer, orderly", orderly, &long, false),
-        watching("observer, with a report", observer(library, false), &long, true),
-        watching("observer", observer(library, false), &long, false),
+        watching("observer, with a report", lenient.clone(), &long, true),
+        watching("observer", lenient, &long, false),
         contender("enumeration", short.len(), || all(Traces::search, searched, &short)),
         contender("enumeration that keeps what fits", short.len(), || {
             all(Traces::filter, filtered, &short)

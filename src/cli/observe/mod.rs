@@ -3,12 +3,13 @@
 mod line;
 mod show;
 
+use std::collections::HashSet;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use mentalis::observer::{Attitude, Conformance, Obedience, Observer, Settings, Sighting, Story};
-use mentalis::{Diagnostics, Library};
+use mentalis::{Diagnostics, Fact, Library};
 
 use line::Line;
 use show::Findings;
@@ -141,10 +142,16 @@ fn load(arguments: &Arguments) -> Result<Observer, Diagnostics> {
 /// The name of a character that no line names.
 const NAMELESS: &str = "";
 
+fn warn_of(written: impl std::fmt::Display, meant: &str) {
+    crate::complain(format_args!("warning: no plan has `{written}`; did you mean `{meant}`?"));
+}
+
 struct Session<'a> {
     arguments: &'a Arguments,
     observer: Observer,
-    met: std::collections::HashSet<String>,
+    met: HashSet<String>,
+    /// Names whose spelling has been looked at, each with a number of arguments.
+    spelt: HashSet<(String, usize)>,
 }
 
 impl<'a> Session<'a> {
@@ -160,17 +167,37 @@ impl<'a> Session<'a> {
         for scene in arguments.scene.iter().filter(|scene| !is_story(scene)) {
             observer.enter(scene).map_err(io::Error::other)?;
         }
-        for text in &arguments.fact {
-            let learnt = match text.trim_start().strip_prefix(['~', '¬']) {
-                Some(fact) => observer.know_not(fact),
-                None => observer.know(text),
-            };
-            learnt.map_err(|why| io::Error::other(format!("--fact: {why}")))?;
-        }
-        arguments.complete.iter().for_each(|name| observer.know_all(name));
         // Tried on a copy, so that nobody is watched before the first line.
         observer.clone().set_role(NAMELESS, arguments.role.as_deref()).map_err(io::Error::other)?;
-        Ok(Session { arguments, observer, met: Default::default() })
+        let mut session = Session { arguments, observer, met: HashSet::new(), spelt: HashSet::new() };
+        for text in &arguments.fact {
+            session.know(text).map_err(|why| io::Error::other(format!("--fact: {why}")))?;
+        }
+        arguments.complete.iter().for_each(|name| session.know_all(name));
+        Ok(session)
+    }
+
+    fn know(&mut self, text: &str) -> Result<(), mentalis::Error> {
+        let denied = text.trim_start().strip_prefix(['~', '¬']);
+        let fact = denied.unwrap_or(text).parse()?;
+        self.check_spelling(&fact);
+        if denied.is_some() { self.observer.know_not(fact) } else { self.observer.know(fact) }
+    }
+
+    fn know_all(&mut self, name: &str) {
+        let meant = self.observer.near_miss(&Fact::new(name, []));
+        if let Some(meant) = meant.filter(|meant| meant.split([' ', '(']).next() != Some(name)) {
+            warn_of(name, &meant);
+        }
+        self.observer.know_all(name);
+    }
+
+    fn check_spelling(&mut self, written: &Fact) {
+        if self.spelt.insert((written.name().into(), written.args().len()))
+            && let Some(meant) = self.observer.near_miss(written)
+        {
+            warn_of(written, &meant);
+        }
     }
 
     /// The options about a character are for each one that turns up.
@@ -192,6 +219,9 @@ impl<'a> Session<'a> {
     ) -> Result<(Option<String>, Option<show::Seen>), mentalis::Error> {
         let (named, line) = line::read(text)?;
         let who = named.unwrap_or(NAMELESS);
+        if let Line::Action(written) | Line::Fact(written, _) = &line {
+            self.check_spelling(written);
+        }
         let mut seen = None;
         match (line, named) {
             (Line::Blank, _) => {}

@@ -24,8 +24,10 @@ impl Automaton {
     pub fn beliefs(&self, frame: &Frame) -> Vec<Belief> {
         let mut beliefs = Vec::new();
         self.required(&self.program().plan(frame.plan).head, &frame.slots, &mut beliefs);
-        let mut met = foldhash::HashSet::default();
-        beliefs.retain(|belief| met.insert(belief.to_string()));
+        if beliefs.len() > 1 {
+            let mut met = foldhash::HashSet::default();
+            beliefs.retain(|belief| met.insert(belief.to_string()));
+        }
         beliefs
     }
 

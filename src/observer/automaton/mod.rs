@@ -11,7 +11,7 @@ mod table;
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::guess::{Guesser, Knowledge, Stamp, Term, Truth};
 use super::odds;
@@ -19,7 +19,7 @@ use crate::program::{Program, Relation, Signature, trigger_id};
 use crate::solve::Reasoning;
 use crate::store::{Intern, RelationId, Row, Val, Values, ValuesMut};
 use crate::{Error, Fact, Library};
-pub use moves::{Move, Moves, Seen};
+pub use moves::{Alike, Move, Moves, Seen};
 use state::Marks;
 pub use state::{Frame, State};
 use steps::Stepper;
@@ -54,11 +54,14 @@ pub struct Automaton {
     /// Goals that the character is known to be given.
     given_goals: Vec<(RelationId, Row)>,
     states: StateTable,
-    /// By [`Origin::index`]. All are for the knowledge of one moment.
+    /// By [`Origin::index`]. All are for what is known now.
     moves: Vec<Option<Arc<Moves>>>,
     move_count: usize,
+    /// For each relation, the places of the moves that must be made again when its facts change.
+    dependents: HashMap<RelationId, HashSet<usize>>,
     /// Where a move with open arguments leads once they are seen.
     matches: HashMap<(StateId, Row), Option<moves::Match>>,
+    matches_depend_on: HashSet<RelationId>,
     forget_at: usize,
     /// What may still be spent on new moves in this call.
     pub budget: usize,
@@ -75,7 +78,9 @@ impl Automaton {
             states: StateTable::default(),
             moves: Vec::new(),
             move_count: 0,
+            dependents: HashMap::default(),
             matches: HashMap::default(),
+            matches_depend_on: HashSet::default(),
             forget_at: 0,
             budget: 0,
         }
@@ -119,7 +124,9 @@ impl Automaton {
         row.resize(row.len().max(1), Val::NOTHING);
         let before = self.now();
         self.knowledge.set(&self.library.0, id, &row, truth);
-        self.forget_moves_since(before);
+        if self.now() != before {
+            self.forget_moves_about(id);
+        }
         self.collect();
         Ok(())
     }
@@ -128,7 +135,9 @@ impl Automaton {
         let before = self.now();
         let named = self.library.0.program.relations_named(name);
         named.for_each(|relation| self.knowledge.complete(relation.shape.id));
-        self.forget_moves_since(before);
+        if self.now() != before {
+            self.forget_moves();
+        }
     }
 
     /// Sets the goals that it has besides those of `INITIALLY`.
@@ -143,14 +152,18 @@ impl Automaton {
         Ok(())
     }
 
-    fn forget_moves_since(&mut self, before: Stamp) {
-        if self.now() != before {
-            self.forget_moves();
+    fn forget_moves_about(&mut self, id: RelationId) {
+        for place in self.dependents.remove(&id).unwrap_or_default() {
+            self.move_count -= self.moves[place].take().map_or(0, |moves| moves.all.len());
+        }
+        if self.matches_depend_on.remove(&id) {
+            self.matches.clear();
         }
     }
 
     fn forget_moves(&mut self) {
         self.moves.clear();
+        self.dependents.clear();
         self.matches.clear();
         self.move_count = 0;
     }
@@ -219,7 +232,11 @@ impl Automaton {
                 vec![(state, 1.0)]
             },
         );
-        let reached = search::search(&mut self.stepper(), starts, &mut budget);
+        let mut stepper = self.stepper();
+        let reached = search::search(&mut stepper, starts, &mut budget);
+        for id in stepper.guesser.asked {
+            self.dependents.entry(id).or_default().insert(origin.index());
+        }
         self.budget = budget;
         let moves = Arc::new(self.index_moves(reached));
         self.move_count += moves.all.len();
@@ -254,6 +271,8 @@ impl Automaton {
             self.knowledge.denied_rows().for_each(|row| marks.keep(row));
             self.given_goals.iter().for_each(|(_, row)| marks.keep(row));
             self.matches.keys().for_each(|(_, row)| marks.keep(row));
+            let args = self.moves.iter().flatten().flat_map(|it| &it.all).flat_map(|it| &it.args);
+            args.for_each(|arg| arg.each_known(&mut |val| marks.keep(&[val])));
             self.states.iter().for_each(|state| state.each_known(&mut |val| marks.keep(&[val])));
         });
     }

@@ -1,11 +1,15 @@
 //! The actions that can be seen next, and where seeing one leads.
 
+use smallvec::SmallVec;
+
 use super::search::Reached;
 use super::state::{Marks, State};
-use super::steps::Way;
+use super::steps::{Stepper, Way};
 use super::{Automaton, StateId};
 use crate::observer::guess::{BEYOND_DOUBT, Bindings, Case, Stamp, Term, Uses};
 use crate::observer::odds;
+use crate::observer::tally::Tally;
+use crate::observer::view::untied;
 use crate::program::{Execute, Op, Program, Signature};
 use crate::store::{Row, Val};
 use crate::{Error, Fact};
@@ -31,10 +35,33 @@ impl Move {
     }
 }
 
+/// The moves from one origin that look the same when they are predicted.
+#[derive(Debug)]
+pub struct Alike {
+    /// In [`Moves::all`].
+    pub places: SmallVec<[usize; 2]>,
+    pub weight: f64,
+    pub is_scripted: bool,
+}
+
+fn alike(all: &[Move]) -> Box<[Alike]> {
+    let mut tally = Tally::new();
+    for (place, one) in all.iter().enumerate() {
+        let key = (one.callee(), untied(&one.args), one.way.is_scripted);
+        tally.add(key, one.way.weight, SmallVec::<[usize; 2]>::new).push(place);
+    }
+    let group = |(places, weight): (SmallVec<[usize; 2]>, f64)| {
+        Alike { is_scripted: all[places[0]].way.is_scripted, places, weight }
+    };
+    tally.entries.into_iter().map(group).collect()
+}
+
 #[derive(Debug)]
 pub struct Moves {
     /// In the order of their keys.
     pub all: Box<[Move]>,
+    /// Thousands of plans may begin with a few actions, and a report goes through only those.
+    pub alike: Box<[Alike]>,
     /// The chance that the intention ends with no more actions.
     pub ends: f64,
     pub may_finish: bool,
@@ -127,7 +154,7 @@ impl Automaton {
             all.push(Move { key, args, is_open, way, start, after });
         }
         all.sort_by_key(|one| one.key);
-        Moves { all: all.into(), ends, may_finish, is_cut_short }
+        Moves { alike: alike(&all), all: all.into(), ends, may_finish, is_cut_short }
     }
 
     fn after(&mut self, state: State, bindings: &Bindings) -> StateId {
@@ -161,14 +188,19 @@ impl Automaton {
         for (arg, &val) in one.args.iter().zip(&seen.args) {
             bindings.unify(arg, &Term::Known(val), self.values())?;
         }
-        let doubt = self.test_contexts(&state, &bindings)?;
+        let mut stepper = self.stepper();
+        let (doubt, asked) = (stepper.test_contexts(&state, &bindings), stepper.guesser.asked);
+        self.matches_depend_on.extend(asked);
+        let doubt = doubt?;
         let weight = odds::ANY_VALUE.powi(bindings.count() as i32);
         Some(Match { after: self.after(state, &bindings), weight, doubt })
     }
+}
 
+impl Stepper<'_> {
     /// Solves again the contexts whose variables have got values. `None` if one cannot hold.
     fn test_contexts(&mut self, state: &State, bindings: &Bindings) -> Option<Stamp> {
-        let (mut stepper, mut doubt) = (self.stepper(), BEYOND_DOUBT);
+        let mut doubt = BEYOND_DOUBT;
         for (depth, frame) in state.stack.frames.iter().enumerate() {
             let is_news =
                 |term: &Term| matches!(term, Term::Parts(_)) || bindings.follow(term) != term;
@@ -176,14 +208,14 @@ impl Automaton {
             if !has_context || !frame.slots.iter().any(is_news) {
                 continue;
             }
-            let plan = stepper.program.plan(frame.plan);
+            let plan = self.program.plan(frame.plan);
             let bound: Vec<_> = Uses::of_tests(&plan.head).bound().collect();
             let is_bound_once = |slot: &_| bound.iter().filter(|other| *other == slot).count() == 1;
             let variables = plan.variables.iter().map(|&(_, slot)| slot);
-            stepper.guesser.pinned = variables.filter(is_bound_once).collect();
+            self.guesser.pinned = variables.filter(is_bound_once).collect();
             let start = Case::new(frame.slots.clone(), bindings.clone());
             let (informed, blind) =
-                stepper.guesser.judge(start, |it, case| it.solve(&plan.head, case));
+                self.guesser.judge(start, |it, case| it.solve(&plan.head, case));
             if informed.cases.is_empty() {
                 doubt = doubt.min(blind.filter(|(_, blind)| !blind.cases.is_empty())?.0);
             }

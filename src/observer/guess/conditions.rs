@@ -153,6 +153,7 @@ impl Guesser<'_> {
     }
 
     fn consult(&mut self, id: RelationId) -> bool {
+        self.asked.insert(id);
         let changed = self.knowledge.changed(id).filter(|_| self.is_informed);
         self.consulted = self.consulted.max(changed);
         changed.is_some()

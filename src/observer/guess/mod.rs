@@ -11,7 +11,7 @@ mod values;
 use crate::library::Shared;
 use crate::program::Slot;
 use crate::solve::Reasoning;
-use crate::store::{Values, ValuesMut};
+use crate::store::{RelationId, Values, ValuesMut};
 pub use knowledge::{BEYOND_DOUBT, Knowledge, Stamp, Truth};
 pub use term::{Bindings, Renaming, Term};
 pub use uses::{Use, Uses};
@@ -68,6 +68,8 @@ pub struct Guesser<'a> {
     pub pinned: Vec<Slot>,
     /// Partial solutions looked at so far.
     pub work: usize,
+    /// The relations whose facts it has asked about, whether or not any were known.
+    pub asked: foldhash::HashSet<RelationId>,
     is_informed: bool,
     /// The latest change to any knowledge that was used.
     consulted: Option<Stamp>,
@@ -89,6 +91,7 @@ impl<'a> Guesser<'a> {
             is_vague: false,
             pinned: Vec::new(),
             work: 0,
+            asked: Default::default(),
             is_informed: true,
             consulted: None,
             may_fault: false,

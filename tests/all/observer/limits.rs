@@ -57,3 +57,14 @@ fn ever_new_values_are_still_told_apart_after_old_states_are_forgotten() {
     assert_eq!(facts(&observer.report(HIM).explanations[0].next), ["Drop box24999"]);
     assert_eq!(facts(&observer.report("ann").explanations[0].next), ["Drop anvil"]);
 }
+
+#[test]
+fn a_value_that_only_a_prediction_holds_outlives_the_freeing_of_words() {
+    let mut observer = observer("@Greet \n SG_Greet $Who \n => \n EXECUTE Bow $Who \n EXECUTE Say text(\"Hail, \", $Who)");
+    let before = watch(&mut observer, &["Bow ann"]);
+    for at in 0..5_000 {
+        observer.saw("other", format!("Mutter word{at}")).unwrap();
+    }
+    assert_eq!(facts(&before.explanations[0].next), ["Say \"Hail, ann\""]);
+    assert_eq!(observer.suppose("twin", ["Bow ann"]).unwrap().explanations, before.explanations);
+}
