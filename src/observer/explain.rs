@@ -85,7 +85,12 @@ impl View<'_> {
             let Some(moves) = automaton.known_moves(one.origin()) else { continue };
             may_finish |= moves.may_finish;
             for step in moves.expected() {
-                next.add(group.part, step, share * step.way.weight, self.conducts(group.part, step));
+                next.add(
+                    group.part,
+                    step,
+                    share * step.way.weight,
+                    self.conducts(group.part, step),
+                );
             }
         }
         let subplan = |(frame, confidence): (&Frame, f64)| Subplan {

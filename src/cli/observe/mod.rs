@@ -169,7 +169,8 @@ impl<'a> Session<'a> {
         }
         // Tried on a copy, so that nobody is watched before the first line.
         observer.clone().set_role(NAMELESS, arguments.role.as_deref()).map_err(io::Error::other)?;
-        let mut session = Session { arguments, observer, met: HashSet::new(), spelt: HashSet::new() };
+        let mut session =
+            Session { arguments, observer, met: HashSet::new(), spelt: HashSet::new() };
         for text in &arguments.fact {
             session.know(text).map_err(|why| io::Error::other(format!("--fact: {why}")))?;
         }

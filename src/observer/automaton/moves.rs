@@ -50,8 +50,10 @@ fn alike(all: &[Move]) -> Box<[Alike]> {
         let key = (one.callee(), untied(&one.args), one.way.is_scripted);
         tally.add(key, one.way.weight, SmallVec::<[usize; 2]>::new).push(place);
     }
-    let group = |(places, weight): (SmallVec<[usize; 2]>, f64)| {
-        Alike { is_scripted: all[places[0]].way.is_scripted, places, weight }
+    let group = |(places, weight): (SmallVec<[usize; 2]>, f64)| Alike {
+        is_scripted: all[places[0]].way.is_scripted,
+        places,
+        weight,
     };
     tally.entries.into_iter().map(group).collect()
 }
