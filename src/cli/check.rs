@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mentalis::arena::Map;
 use mentalis::emotion::Personality;
+use mentalis::observer::Story;
 use mentalis::tom::Theory;
 use mentalis::{Diagnostics, Library, Scenario, Severity};
 
@@ -27,6 +28,7 @@ fn check_by_extension(file: &Path) -> Option<Result<Diagnostics, Diagnostics>> {
     Some(match file.extension()?.to_ascii_lowercase().to_str()? {
         "toml" => Scenario::load(file).map(|scenario| scenario.warnings().clone()),
         "theory" => Theory::load(file).map(|theory| theory.warnings().clone()),
+        "scene" => Story::load(file).map(|story| story.warnings().clone()),
         "personality" => Personality::load(file).map(|it| it.warnings().clone()),
         "map" => Map::load(file).map(|map| map.warnings().clone()),
         _ => return None,

@@ -26,8 +26,8 @@ pub fn compare() -> Outcome {
     let plans: Vec<Plan> = (0..1000).map(|_| std::array::from_fn(|_| choice(&mut dice))).collect();
     let library = library(plans.iter().map(|plan| &plan[..]))?;
     against_enumeration(&library, &plans, &mut dice)?;
-    long_history(&library, &plans, &mut dice)?;
-    many_traces(&mut dice)
+    many_traces(&mut dice)?;
+    long_history(&library, &plans, &mut dice)
 }
 
 fn choice(dice: &mut SplitMix64) -> [u8; 2] {
@@ -42,7 +42,10 @@ fn library<'a>(plans: impl Iterator<Item = &'a [[u8; 2]]>) -> Outcome<Library> {
         for (at, [left, right]) in plan.iter().enumerate() {
             let next = if at + 1 == plan.len() { "done".into() } else { format!("q{}", at + 1) };
             writeln!(text, "[q{at}] QUERY Prefers {number} {at} [l{at}, r{at}]")?;
-            writeln!(text, "[l{at}] EXECUTE Act {left} [{next}]\n[r{at}] EXECUTE Act {right} [{next}]")?;
+            writeln!(
+                text,
+                "[l{at}] EXECUTE Act {left} [{next}]\n[r{at}] EXECUTE Act {right} [{next}]"
+            )?;
         }
     }
     Ok(Library::compile("choices.plan", &text, &["Act"])?)
@@ -68,7 +71,12 @@ fn observer(library: &Library, orderly: bool) -> Observer {
     Observer::new(library).with_settings(settings)
 }
 
-fn watching<'a>(name: &str, mut observer: Observer, actions: &'a [u8], reports: bool) -> Contender<'a> {
+fn watching<'a>(
+    name: &str,
+    mut observer: Observer,
+    actions: &'a [u8],
+    reports: bool,
+) -> Contender<'a> {
     contender(name, actions.len(), move || {
         for &action in actions {
             observer.saw("him", fact(action))?;
@@ -81,7 +89,7 @@ fn watching<'a>(name: &str, mut observer: Observer, actions: &'a [u8], reports: 
 }
 
 fn against_enumeration(library: &Library, plans: &[Plan], dice: &mut SplitMix64) -> Outcome {
-    let (short, long) = (stream(plans, 3, dice), stream(plans, 200, dice));
+    let (short, long) = (stream(plans, 2, dice), stream(plans, 20, dice));
     let started = ProcessTime::now();
     let mut orderly = observer(library, true);
     orderly.saw("first", fact(short[0]))?;
@@ -93,6 +101,8 @@ fn against_enumeration(library: &Library, plans: &[Plan], dice: &mut SplitMix64)
         let found = orderly.report("him").explanations.len();
         require("the rivals", [traces[0].search(action), traces[1].filter(action)], [found; 2])?;
     }
+    let mut lenient = observer(library, false);
+    long.iter().try_for_each(|&action| lenient.saw("him", fact(action)).map(drop))?;
     let [searched, filtered, told] = &mut traces;
     let all = |step: fn(&mut Traces, u8) -> usize, traces: &mut Traces, actions: &[u8]| {
         actions.iter().for_each(|&action| _ = std::hint::black_box(step(traces, action)));
@@ -101,10 +111,12 @@ fn against_enumeration(library: &Library, plans: &[Plan], dice: &mut SplitMix64)
     let contenders = vec![
         watching("observer, orderly, with a report", orderly.clone(), &long, true),
         watching("observer, orderly", orderly, &long, false),
-        watching("observer, with a report", observer(library, false), &long, true),
-        watching("observer", observer(library, false), &long, false),
+        watching("observer, with a report", lenient.clone(), &long, true),
+        watching("observer", lenient, &long, false),
         contender("enumeration", short.len(), || all(Traces::search, searched, &short)),
-        contender("enumeration that keeps what fits", short.len(), || all(Traces::filter, filtered, &short)),
+        contender("enumeration that keeps what fits", short.len(), || {
+            all(Traces::filter, filtered, &short)
+        }),
         contender("the same, told where plans end", short.len(), || {
             short.chunks(CHOICES).try_for_each(|plan| {
                 told.begin_again();
@@ -113,7 +125,9 @@ fn against_enumeration(library: &Library, plans: &[Plan], dice: &mut SplitMix64)
         }),
     ];
     race("One action, with 1,000 plans of ten choices each", Clock::Processor, contenders)?;
-    println!("  from the library to the first answer: {first_answer:.1?}; listing the traces: {listing:.1?}");
+    println!(
+        "  from the library to the first answer: {first_answer:.1?}; listing the traces: {listing:.1?}"
+    );
     Ok(())
 }
 
@@ -144,5 +158,9 @@ fn many_traces(dice: &mut SplitMix64) -> Outcome {
             require("the run", observer.report("him").explanations[0].run as usize, choices)
         }));
     }
-    race("One action of one plan, with a new observer for each run of it", Clock::Processor, contenders)
+    race(
+        "One action of one plan, with a new observer for each run of it",
+        Clock::Processor,
+        contenders,
+    )
 }

@@ -196,9 +196,7 @@ fn moment() -> impl Strategy<Value = Moment> {
 fn follow(source: &str, moments: &[Moment], knows: usize, has_gaps: bool) -> (usize, bool) {
     let library = limited(source, |limits| (limits.stack, limits.intentions) = (12, 16));
     let (mut agent, mut host) = (Agent::new(&library), Recorder::default());
-    let mut settings = mentalis::observer::Settings::default();
-    settings.hypotheses = 300;
-    let mut observer = Observer::new(&library).with_settings(settings);
+    let mut observer = capped(Observer::new(&library), 300);
     agent.set_tracing(true);
     ["Bell", "Spots", "Road", "Cost"]
         .iter()
