@@ -100,7 +100,11 @@ pub fn line_up(world: &World, point: DVec2) -> Step {
         return FAIL;
     }
     let (ball, me) = (world.ball.position, world.me.position);
-    let behind = (ball - point).normalize_or(DVec2::NEG_X);
+    let mut behind = (ball - point).normalize_or(DVec2::NEG_X);
+    if matches!(world.referee.mode, PlayMode::KickOff(_)) && behind.x > -0.6 {
+        // The referee keeps the taker in its own half.
+        behind = DVec2::new(-0.6, 0.8_f64.copysign(behind.y));
+    }
     let round = wrap(direction(behind) - direction(me - ball));
     let distance = world.ball_distance();
     if world.holds_ball() || round.abs() < 40.0 && distance < 0.9 {
