@@ -19,6 +19,9 @@ pub struct Arguments {
     /// Check the plan files as one library, as a game that loads them all would
     #[arg(long)]
     together: bool,
+    /// Check each FILE, which can then be a folder, as a soccer team's plans
+    #[arg(long, conflicts_with = "together")]
+    soccer: bool,
     /// Print one JSON object for each error and warning
     #[arg(long)]
     json: bool,
@@ -39,7 +42,8 @@ fn check_by_extension(file: &Path) -> Option<Result<Diagnostics, Diagnostics>> {
 pub fn check(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
     let (mut found, mut plans) = (Diagnostics::default(), Vec::new());
     for file in &arguments.files {
-        match check_by_extension(file) {
+        let as_team = || Some(Team::load(file).map(|team| team.warnings().clone()));
+        match if arguments.soccer { as_team() } else { check_by_extension(file) } {
             Some(Ok(diagnostics) | Err(diagnostics)) => found.merge(&diagnostics),
             None => plans.push(file),
         }

@@ -16,6 +16,9 @@ use super::results::{Record, Summary};
 use super::{load_team, watch};
 use crate::seeds::seeds;
 
+/// Cycles before each half. Nobody has to connect, so they are few.
+const LINING_UP: u32 = 10;
+
 /// Play matches on the embedded pitch, which needs no server
 ///
 /// A seed fixes its match exactly. Several seeds are played on all cores, and reported in order.
@@ -83,8 +86,9 @@ impl Series<'_> {
 
     pub fn start(&self, seed: u64) -> io::Result<(Match, LogFile)> {
         let teams = [0, 1].map(|side| (self.names[side].as_str(), &self.teams[side]));
-        let game =
-            Match::new(teams, self.arguments.rules.setup(), seed).map_err(io::Error::other)?;
+        let mut setup = self.arguments.rules.setup();
+        setup.params.kick_off_wait = LINING_UP;
+        let game = Match::new(teams, setup, seed).map_err(io::Error::other)?;
         let log = LogFile::create(self.log_path(seed).as_deref(), game.pitch())?;
         Ok((game, log))
     }

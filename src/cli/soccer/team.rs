@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::Duration;
 
-use mentalis::soccer::rules::TEAM_SIZE;
+use mentalis::soccer::rules::{Side, TEAM_SIZE};
 use mentalis::soccer::{Entry, Player, Standing};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -97,24 +97,52 @@ fn field(
     }
     let patience = Duration::from_secs(options.timeout.into());
     let server = Server { address: resolve(options)?, patience, stop: &stop };
-    let finishers: Vec<_> = thread::scope(|scope| {
+    let (finishers, announced) = thread::scope(|scope| {
+        let (mut threads, mut shirts) = (Vec::new(), Vec::new());
         // One at a time, since shirts go by the order of arrival.
-        let links = players.into_iter().enumerate().map_while(|(joined, player)| {
-            let others =
-                if joined > 0 { format!("; {joined} players stay") } else { String::new() };
-            Link::join(player, server).map_err(|why| complain(format!("error: {why}{others}"))).ok()
-        });
-        let threads: Vec<_> = links.map(|link| scope.spawn(|| play(link))).collect();
-        threads.into_iter().filter_map(|thread| thread.join().ok()?).collect()
+        for player in players {
+            match Link::join(player, server) {
+                Ok(link) => {
+                    shirts.extend(link.player.shirt());
+                    threads.push(scope.spawn(|| play(link)));
+                }
+                Err(why) => {
+                    let others = format!("; players who have joined play on: {}", threads.len());
+                    let others = if threads.is_empty() { "" } else { &others };
+                    complain(format_args!("error: {why}{others}"));
+                    break;
+                }
+            }
+        }
+        let announced = announce(&options.name, &shirts, out);
+        let finishers = threads.into_iter().filter_map(|thread| thread.join().ok()?);
+        (finishers.collect::<Vec<_>>(), announced)
     });
-    if let Some(last) =
-        finishers.iter().filter(|it| it.shirt().is_some()).max_by_key(|it| it.time())
-    {
-        let ([ours, theirs], time) = (last.score(), last.time());
-        let missed: u32 = finishers.iter().map(Player::missed_cycles).sum();
-        writeln!(out, "{} {ours}-{theirs} after {time} cycles; {missed} missed", options.name)?;
-    }
+    announced?;
+    sum_up(&options.name, &finishers, out)?;
     Ok(finishers.len() == wanted)
+}
+
+fn announce(name: &str, shirts: &[(Side, u8)], out: &mut impl Write) -> io::Result<()> {
+    let who = match shirts {
+        [] => return Ok(()),
+        [(_, number)] => format!("number {number}"),
+        _ => format!("{} players", shirts.len()),
+    };
+    writeln!(out, "{name}: {who} on the {}", ["left", "right"][shirts[0].0.index()])?;
+    out.flush()
+}
+
+fn sum_up(name: &str, finishers: &[Player], out: &mut impl Write) -> io::Result<()> {
+    let joined = finishers.iter().filter(|player| player.shirt().is_some());
+    let Some(last) = joined.max_by_key(|player| player.time()) else { return Ok(()) };
+    let ([ours, theirs], time) = (last.score(), last.time());
+    write!(out, "{name} {ours}-{theirs}")?;
+    if let Some([ours, theirs]) = last.shoot_out_score() {
+        write!(out, " ({ours}-{theirs} on penalties)")?;
+    }
+    let missed: u32 = finishers.iter().map(Player::missed_cycles).sum();
+    writeln!(out, " after {time} cycles; {missed} missed")
 }
 
 /// The server speaks only IPv4.

@@ -271,8 +271,16 @@ impl Player {
 
     /// Its team's goals, and the other's.
     pub fn score(&self) -> [u32; 2] {
-        [self.world.side, self.world.side.other()]
-            .map(|side| self.world.referee.goals[side.index()])
+        self.ours_first(self.world.referee.goals)
+    }
+
+    /// The same for the shoot-out, once there is one.
+    pub fn shoot_out_score(&self) -> Option<[u32; 2]> {
+        self.world.referee.shoot_out.map(|_| self.ours_first(self.world.referee.penalty_goals))
+    }
+
+    fn ours_first(&self, by_side: [u32; 2]) -> [u32; 2] {
+        [self.world.side, self.world.side.other()].map(|side| by_side[side.index()])
     }
 
     /// The game time.

@@ -71,7 +71,7 @@ impl Team {
         let missing = || io::Error::other("no built-in file has this name");
         let read = |path: &Path| built_in_file(path).map(Vec::from).ok_or_else(missing);
         let vocabulary = Path::new(name).with_file_name(VOCABULARY);
-        Team::build(name, Library::builder().file(vocabulary).source(name, text).reader(read))
+        Team::build(name, || Library::builder().file(&vocabulary).source(name, text).reader(read))
     }
 
     /// Compiles one `.plan` file, or all of those in a folder, `team.plan` first.
@@ -85,8 +85,10 @@ impl Team {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
         let roots =
             roots(path).map_err(|error| refusal(&name, format!("cannot read it: {error}")))?;
-        let builder = Library::builder().file(roots[0].with_file_name(VOCABULARY));
-        Team::build(&name, roots.iter().fold(builder, LibraryBuilder::file).reader(Team::reader()))
+        Team::build(&name, || {
+            let builder = Library::builder().file(roots[0].with_file_name(VOCABULARY));
+            roots.iter().fold(builder, LibraryBuilder::file).reader(Team::reader())
+        })
     }
 
     /// What the checker found that did not stop the load.
@@ -94,10 +96,15 @@ impl Team {
         self.library.warnings()
     }
 
-    fn build(name: &str, builder: LibraryBuilder) -> Result<Team, Diagnostics> {
+    fn build<'a>(
+        name: &str,
+        builder: impl Fn() -> LibraryBuilder<'a>,
+    ) -> Result<Team, Diagnostics> {
         // Plans that think for longer would miss their cycle.
         let limits = Limits { agent_steps: 10_000, search: 200_000, ..Limits::default() };
-        let library = builder.host_names(HOST_NAMES).limits(limits).build()?;
+        // A misspelt action is best explained by the vocabulary alone, with no word of a host.
+        let plainer = |errors| builder().any_host_names().build().err().unwrap_or(errors);
+        let library = builder().host_names(HOST_NAMES).limits(limits).build().map_err(plainer)?;
         let resolved = Percepts::new(&library).and_then(|all| Ok((all, library.fact("Quiet")?)));
         let (percepts, quiet) = resolved.map_err(|error| {
             let advice = "remove this team's copy, and the built-in one is used";

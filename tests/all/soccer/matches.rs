@@ -9,7 +9,7 @@ use crate::command_line::mentalis;
 
 fn short_match(seed: u64) -> (Match, Vec<u8>) {
     let (team, mut setup) = (Team::built_in(), Setup::default());
-    (setup.params.half_time, setup.params.kick_off_wait) = (8, 10);
+    (setup.params.half_time, setup.params.kick_off_wait) = (4, 5);
     let mut game = Match::new([("Reds", &team), ("Blues", &team)], setup, seed).unwrap();
     let mut log = GameLog::new(Vec::new(), game.pitch()).unwrap();
     while game.step() {
@@ -27,7 +27,7 @@ fn a_seed_fixes_a_match_that_is_played_without_errors() {
         game.pitch()
             .calls()
             .iter()
-            .any(|&(time, call)| call == Call::Mode(PlayMode::PlayOn) && time < 80)
+            .any(|&(time, call)| call == Call::Mode(PlayMode::PlayOn) && time < 40)
     );
     assert!(Side::BOTH.iter().all(|&side| game.actions(side).iter().any(|(_, count)| count > 0)));
 }

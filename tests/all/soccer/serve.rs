@@ -1,9 +1,7 @@
 //! The pitch on a loopback port, and teams that reach it over a bad network.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Read};
 use std::net::{SocketAddr, UdpSocket};
-use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
@@ -11,49 +9,8 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+use super::loopback::{Server, receive, socket};
 use crate::command_line::mentalis;
-
-struct Server {
-    process: Child,
-    out: BufReader<ChildStdout>,
-    door: SocketAddr,
-}
-
-impl Server {
-    fn start(options: &[&str]) -> Server {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_mentalis"));
-        command.args(["soccer", "serve", "--port", "0"]).args(options).stdout(Stdio::piped());
-        let mut process = command.spawn().unwrap();
-        let (mut out, mut line) = (BufReader::new(process.stdout.take().unwrap()), String::new());
-        out.read_line(&mut line).unwrap();
-        Server { process, out, door: line.split_whitespace().last().unwrap().parse().unwrap() }
-    }
-
-    /// Whether it succeeded, and what else it printed.
-    fn finish(&mut self) -> (bool, String) {
-        let mut text = String::new();
-        self.out.read_to_string(&mut text).unwrap();
-        (self.process.wait().unwrap().success(), text)
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
-
-fn socket(patience: Duration) -> UdpSocket {
-    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
-    socket.set_read_timeout(Some(patience)).unwrap();
-    socket
-}
-
-fn receive(socket: &UdpSocket) -> Option<(Vec<u8>, SocketAddr)> {
-    let mut buffer = [0; 8192];
-    socket.recv_from(&mut buffer).ok().map(|(length, sender)| (buffer[..length].to_vec(), sender))
-}
 
 #[test]
 fn players_join_at_one_port_and_play_at_another() {
@@ -74,7 +31,9 @@ fn players_join_at_one_port_and_play_at_another() {
         mentalis(&["soccer", "serve", "--port", &server.door.port().to_string()]);
     assert!(code == 1 && errors.contains("cannot listen on 127.0.0.1:"), "{errors}");
     player.send_to(b"(bye)\0", inside).unwrap();
-    assert_eq!(server.finish(), (false, "Solo 0 : 0 nobody\n".into()));
+    let (code, out, errors) = server.process.finish();
+    assert_eq!((code, out.as_str()), (1, "Solo 0 : 0 nobody\n"));
+    assert!(errors.contains("all players left"), "{errors}");
 }
 
 /// One direction of one player's traffic.
@@ -164,8 +123,8 @@ fn two_teams_finish_a_match_although_datagrams_are_lost_doubled_late_and_garbled
         teams.map(Result::unwrap)
     });
     assert!(teams.iter().all(|(code, ..)| *code == 0), "{teams:#?}");
-    let (succeeded, commentary) = server.finish();
-    assert!(succeeded && commentary.contains("120  full time"), "{commentary}");
+    let (code, commentary, _) = server.process.finish();
+    assert!(code == 0 && commentary.contains("120  full time"), "{commentary}");
     let log = std::fs::read_to_string(log.path()).unwrap();
     let last = log.lines().rfind(|line| line.starts_with("(show 119 ")).unwrap();
     let body_commands = |counts: &str| {

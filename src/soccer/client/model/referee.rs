@@ -20,6 +20,7 @@ pub struct Referee {
     pub shoot_out: Option<Side>,
     /// The penalties that each side has begun.
     pub penalties: [u32; 2],
+    pub penalty_goals: [u32; 2],
     called_at: u32,
     doubts: u32,
 }
@@ -34,6 +35,7 @@ impl Default for Referee {
             goals: [0; 2],
             shoot_out: None,
             penalties: [0; 2],
+            penalty_goals: [0; 2],
             called_at: 0,
             doubts: 0,
         }
@@ -90,10 +92,14 @@ impl Referee {
         if is_late || mode == self.mode || self.mode == PlayMode::TimeOver {
             return None;
         }
-        if let PlayMode::PenaltySetup(side) = mode {
-            self.penalties[side.index()] += 1;
-        }
         self.called_at = time.min(self.time.saturating_add(1));
+        match mode {
+            PlayMode::PenaltySetup(side) => self.penalties[side.index()] += 1,
+            PlayMode::PenaltyScore(side) => self.penalty_goals[side.index()] += 1,
+            // The call comes before its cycle's `sense_body`, for which nobody stays.
+            PlayMode::TimeOver => self.time = self.called_at,
+            _ => {}
+        }
         self.set_mode(mode);
         Some(mode)
     }

@@ -5,8 +5,10 @@ mod random_commands;
 mod recorded;
 mod referee;
 
-use mentalis::soccer::pitch::{Pitch, PlayerId, Setup};
-use mentalis::soccer::rules::{DVec2, Motion, PlayMode, Side};
+use mentalis::soccer::pitch::{Pitch, Setup};
+use mentalis::soccer::rules::{DVec2, Motion, PlayMode};
+
+use super::id;
 
 /// No noise, standard players, and no kick-off until the test asks for one.
 fn still_air() -> Setup {
@@ -16,12 +18,6 @@ fn still_air() -> Setup {
         (0.0, 0.0, 0.0, false);
     setup.player_params.allow_mult_default_type = true;
     setup
-}
-
-/// `L7` or `R1`.
-fn id(tag: &str) -> PlayerId {
-    let side: Side = tag[..1].to_lowercase().parse().unwrap();
-    PlayerId::new(side, tag[1..].parse().unwrap()).unwrap()
 }
 
 /// A pitch that tests talk to in text.
