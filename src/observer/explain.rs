@@ -57,9 +57,18 @@ impl View<'_> {
             paused.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         }
         let mut goals = Tally::new();
-        for one in explanations.iter().chain(&paused).filter(|it| it.goal.is_goal() && !it.removed)
-        {
-            goals.add(one.goal.to_string(), one.confidence, || one.goal.clone());
+        for one in explanations.iter().chain(&paused) {
+            // A recursion has the same goal several times over, and it counts once.
+            let mut own = Tally::new();
+            let top = (one.goal.is_goal() && !one.removed).then_some((&one.goal, 1.0));
+            for (goal, share) in
+                top.into_iter().chain(one.via.iter().map(|it| (&it.goal, it.confidence)))
+            {
+                own.add(goal.to_string(), share, || goal);
+            }
+            for (goal, share) in own.entries {
+                goals.add(goal.to_string(), one.confidence * share.min(1.0), || goal.clone());
+            }
         }
         let guess = |(fact, confidence): (_, f64)| Guess { fact, confidence: confidence.min(1.0) };
         Report {

@@ -294,3 +294,7 @@ impl std::fmt::Debug for Observer {
             .finish_non_exhaustive()
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/observer.md")]
+struct Manual;

@@ -30,7 +30,7 @@ pub struct Report {
     pub explanations: Vec<Explanation>,
     /// Plans that it has probably set aside, and may go back to.
     pub paused: Vec<Explanation>,
-    /// The goals of both those lists, each with the chance that the character has it.
+    /// The goals and sub-goals of both those lists, each with the chance that the character has it.
     pub goals: Vec<Guess>,
     /// Each action that may come next, from any plan. Their confidences add up to one.
     pub predictions: Vec<Guess>,

@@ -146,3 +146,14 @@ fn conclusions_are_beliefs_that_start_plans_once_and_end_with_their_evidence() {
         "{beliefs:?}"
     );
 }
+
+#[test]
+fn a_sub_goal_is_pursued_too() {
+    let mut observer = observer(
+        "@Heist \n SG_Retire \n => \n EXECUTE Mask \n ACHIEVE SG_Have ring \n EXECUTE Run
+         @Take \n SG_Have $Item \n => \n EXECUTE Grab $Item",
+    );
+    let goals = watch(&mut observer, &["Mask", "Grab ring"]).goals;
+    assert_eq!(facts(&goals), ["SG_Have ring", "SG_Retire"]);
+    assert!(goals.iter().all(|goal| goal.confidence > 0.9), "{goals:?}");
+}
