@@ -61,7 +61,7 @@ fn ever_new_values_are_still_told_apart_after_old_states_are_forgotten() {
 #[test]
 fn a_value_that_only_a_prediction_holds_outlives_the_freeing_of_words() {
     let mut observer = observer(
-        "@Greet \n SG_Greet $Who \n => \n EXECUTE Bow $Who \n EXECUTE Say text(\"Hail, \", $Who)",
+        "@Greet \n SG_Greet $Who \n => \n EXECUTE Bow $Who \n EXECUTE Say (text(\"Hail, \", $Who))",
     );
     let before = watch(&mut observer, &["Bow ann"]);
     for at in 0..5_000 {
