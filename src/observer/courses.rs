@@ -48,7 +48,7 @@ impl View<'_> {
     /// The courses of one rank, each with whether it was cut off.
     fn courses(&mut self, group: &Group, rank: usize, most: usize) -> Vec<(Vec<Fact>, bool)> {
         let norms = self.character.attitude.norms;
-        let origins = group.members.iter().map(|one| (one.origin(), one.weight)).collect();
+        let origins = group.leading().map(|(one, _)| (one.origin(), one.weight)).collect();
         let mut pending =
             vec![Point { action: None, depth: 0, origins, conduct: 0, ahead: 0b1111 }];
         let (mut found, mut actions, mut passed) = (Vec::new(), Vec::new(), Vec::<Vec<_>>::new());

@@ -87,7 +87,7 @@ impl View<'_> {
         let program = automaton.program();
         let (mut via, mut next, mut may_finish) =
             (Tally::new(), Actions(self, Tally::new()), false);
-        for (one, share) in group.shares() {
+        for (one, share) in group.leading() {
             for frame in &automaton.state(one.state).stack.frames[1..] {
                 via.add(instance(frame, automaton), share, || frame);
             }

@@ -19,6 +19,8 @@ pub struct Hypothesis {
     pub run: u32,
     /// Whether actions may have been missed since it acted.
     pub gap: bool,
+    /// When it was set aside. Those of one moment were rivals, so at most one of them is real.
+    cohort: u8,
 }
 
 impl Hypothesis {
@@ -36,6 +38,8 @@ pub struct Track {
     /// The moments at which watching began, and of the last action.
     began: Stamp,
     previous: Stamp,
+    /// Counts actions, round and round.
+    cohort: u8,
     pub is_capped: bool,
 }
 
@@ -50,6 +54,7 @@ impl Merger {
         self.0.resize(self.0.len().max(id + 1), 0);
         match all.get_mut(self.0[id] as usize).filter(|old| old.state == new.state) {
             Some(old) => {
+                old.cohort = if new.weight > old.weight { new.cohort } else { old.cohort };
                 old.weight += new.weight;
                 (old.run, old.gap) = (old.run.max(new.run), old.gap || new.gap);
             }
@@ -74,7 +79,7 @@ fn keep_best(all: &mut Vec<Hypothesis>, most: usize) -> bool {
 impl Track {
     pub fn new(now: Stamp) -> Self {
         let (focus, paused) = (Vec::new(), Vec::new());
-        Track { focus, paused, unseen: 0.0, began: now, previous: now, is_capped: false }
+        Track { focus, paused, unseen: 0.0, began: now, previous: now, cohort: 0, is_capped: false }
     }
 
     /// Says whether that is news.
@@ -136,6 +141,7 @@ impl Track {
     ) -> Option<(Track, f64)> {
         let (mut focus, mut is_capped) = (Vec::with_capacity(self.focus.len()), self.is_capped);
         let others: Vec<_> = self.others(automaton).collect();
+        let cohort = self.cohort.wrapping_add(1);
         let mut follow = |origin: Origin, weight: f64, run: u32| {
             let Some(moves) = automaton.known_moves(origin).cloned() else { return 0.0 };
             is_capped |= moves.is_cut_short;
@@ -153,7 +159,10 @@ impl Track {
                 };
                 let weight = (weight * one.way.weight * found.weight).max(odds::LEAST);
                 let run = if one.way.is_scripted { run.saturating_add(1) } else { 1 };
-                merger.add(&mut focus, Hypothesis { state: found.after, weight, run, gap: false });
+                merger.add(
+                    &mut focus,
+                    Hypothesis { state: found.after, weight, run, gap: false, cohort },
+                );
                 total += weight;
             }
             total
@@ -172,8 +181,12 @@ impl Track {
                 let weight = (one.weight * share).max(odds::LEAST);
                 merger.add(&mut paused, Hypothesis { weight, run: 0, ..*one });
             };
+            let mut taken_up = [0.0; 1 << u8::BITS];
             for (one, resumed) in self.paused.iter().zip(resumed) {
-                keep(one, odds::STILL_PAUSED * (1.0 - resumed / likelihood));
+                taken_up[usize::from(one.cohort)] += resumed / likelihood;
+            }
+            for one in &self.paused {
+                keep(one, odds::STILL_PAUSED * (1.0 - taken_up[usize::from(one.cohort)]));
             }
             let set_aside = odds::SWITCH * switched / others.iter().map(|it| it.1).sum::<f64>();
             for one in self.focus.iter().filter(|_| switched > 0.0) {
@@ -189,6 +202,6 @@ impl Track {
             false => 0.0,
         };
         let (began, previous) = (self.began, automaton.now());
-        Some((Track { focus, paused, unseen, began, previous, is_capped }, likelihood))
+        Some((Track { focus, paused, unseen, began, previous, cohort, is_capped }, likelihood))
     }
 }

@@ -29,7 +29,17 @@ pub struct Group {
     pub members: Vec<Hypothesis>,
 }
 
+/// Against the likeliest of its group, a hypothesis with less weight than this is far-fetched.
+const FAR_FETCHED: f64 = 0.05;
+
 impl Group {
+    /// As [`Group::shares`], without the far-fetched ones that account for fewer actions than another.
+    pub fn leading(&self) -> impl Iterator<Item = (&Hypothesis, f64)> {
+        let longest = self.members.iter().map(|one| one.run).max().unwrap_or(0);
+        let least = FAR_FETCHED * self.members[0].weight;
+        self.shares().filter(move |(one, _)| one.run == longest || one.weight >= least)
+    }
+
     /// Each member, with its share of the group's weight.
     pub fn shares(&self) -> impl Iterator<Item = (&Hypothesis, f64)> {
         let total: f64 = self.members.iter().map(|one| one.weight).sum();

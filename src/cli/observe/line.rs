@@ -14,8 +14,11 @@ pub enum Line {
 pub fn read(text: &str) -> Result<(Option<&str>, Line), Error> {
     let text = without_comment(text.trim_start_matches('\u{feff}')).trim();
     // A `:` may join the parts of a word, but never ends one.
-    let named = text.split_once(char::is_whitespace).and_then(|(first, rest)| {
-        Some((first.strip_suffix(':').filter(|who| !who.contains('"'))?, rest.trim_start()))
+    let is_name = |who: &&str| !who.contains(|c: char| c == '"' || c.is_whitespace());
+    let mut ends =
+        text.match_indices(':').filter(|(at, _)| text[at + 1..].starts_with(char::is_whitespace));
+    let named = ends.next().and_then(|(at, _)| {
+        Some((Some(text[..at].trim_end()).filter(is_name)?, text[at + 1..].trim_start()))
     });
     let (who, text) = named.map_or((None, text), |(who, rest)| (Some(who), rest));
     let mut after_sign = text.chars();

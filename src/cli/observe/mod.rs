@@ -8,7 +8,9 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use mentalis::observer::{Attitude, Conformance, Obedience, Observer, Settings, Sighting, Story};
+use mentalis::observer::{
+    Attitude, Conformance, Obedience, Observer, Role, Settings, Sighting, Story,
+};
 use mentalis::{Diagnostics, Fact, Library};
 
 use line::Line;
@@ -99,6 +101,9 @@ fn is_story(path: impl AsRef<Path>) -> bool {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
+    if crate::is_scenario(&arguments.file) {
+        return Err(io::Error::other("this command takes a .plan or .scene file, and no scenario"));
+    }
     let Ok(observer) = load(arguments).inspect_err(crate::report) else { return Ok(false) };
     let mut session = Session::new(arguments, observer)?;
     if arguments.saw.is_empty() {
@@ -171,6 +176,7 @@ impl<'a> Session<'a> {
         observer.clone().set_role(NAMELESS, arguments.role.as_deref()).map_err(io::Error::other)?;
         let mut session =
             Session { arguments, observer, met: HashSet::new(), spelt: HashSet::new() };
+        arguments.role.iter().for_each(|role| session.check_role(role));
         for text in &arguments.fact {
             session.know(text).map_err(|why| io::Error::other(format!("--fact: {why}")))?;
         }
@@ -187,17 +193,39 @@ impl<'a> Session<'a> {
 
     fn know_all(&mut self, name: &str) {
         let meant = self.observer.near_miss(&Fact::new(name, []));
-        if let Some(meant) = meant.filter(|meant| meant.split([' ', '(']).next() != Some(name)) {
-            warn_of(name, &meant);
+        let meant = meant.as_deref().and_then(|meant| meant.split([' ', '(']).next());
+        if let Some(meant) = meant.filter(|&meant| meant != name) {
+            warn_of(name, meant);
         }
         self.observer.know_all(name);
     }
 
     fn check_spelling(&mut self, written: &Fact) {
-        if self.spelt.insert((written.name().into(), written.args().len()))
-            && let Some(meant) = self.observer.near_miss(written)
+        if let ("Enacts", [_, role], Some(_)) =
+            (written.name(), written.args(), self.observer.scene())
         {
+            self.check_role(&role.to_string());
+        }
+        if !self.spelt.insert((written.name().into(), written.args().len())) {
+            return;
+        }
+        let spaced = || {
+            let (who, name) = written.name().split_once(':')?;
+            // With no arguments it is a near miss for any action of that name that has some.
+            self.observer.near_miss(&Fact::new(name, [])).map(|meant| format!("{who}: {meant}"))
+        };
+        if let Some(meant) = self.observer.near_miss(written).or_else(spaced) {
             warn_of(written, &meant);
+        }
+    }
+
+    fn check_role(&self, role: &str) {
+        if let Some(scene) = self.observer.scene().filter(|scene| scene.role(role).is_none()) {
+            let roles: Vec<_> = scene.roles().iter().map(Role::name).collect();
+            let (scene, roles) = (scene.name(), roles.join(", "));
+            crate::complain(format_args!(
+                "warning: the scene `{scene}` has no role `{role}`, only {roles}"
+            ));
         }
     }
 
@@ -233,8 +261,11 @@ impl<'a> Session<'a> {
             (Line::Gap, _) => self.observer.missed(who),
             (Line::Action(action), _) => {
                 self.meet(who);
+                let scene = |observer: &Observer| observer.scene().map(|it| it.name().to_owned());
+                let before = scene(&self.observer);
                 let sighting: Sighting = self.observer.saw(who, &action)?;
-                seen = Some(show::Seen { action: action.to_string(), sighting });
+                let begins = scene(&self.observer).filter(|now| Some(now) != before.as_ref());
+                seen = Some(show::Seen { action: action.to_string(), sighting, begins });
             }
         }
         Ok((named.map(str::to_owned), seen))

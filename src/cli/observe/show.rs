@@ -13,6 +13,9 @@ const SHOWN: usize = 8;
 pub struct Seen {
     pub action: String,
     pub sighting: Sighting,
+    /// The scene that the action has led to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub begins: Option<String>,
 }
 
 /// What one character was seen to do since the last answer.
@@ -81,7 +84,7 @@ fn list(
 impl Answer<'_> {
     pub fn tell(&self, out: &mut impl Write) -> io::Result<()> {
         let who = self.who.map(|who| format!("{who}: ")).unwrap_or_default();
-        for Seen { action, sighting } in self.seen {
+        for Seen { action, sighting, begins } in self.seen {
             let remark = match sighting {
                 Sighting::Explained => "",
                 Sighting::AfterGap => " (some actions must have been missed)",
@@ -89,6 +92,7 @@ impl Answer<'_> {
                 Sighting::Unexplained => " (no plan explains this)",
             };
             writeln!(out, "saw {who}{action}{remark}")?;
+            begins.iter().try_for_each(|scene| writeln!(out, "that begins the scene {scene}"))?;
         }
         let Report { explanations, paused, predictions, roles, capped, .. } = self.report;
         for (place, one) in explanations.iter().enumerate().take(SHOWN) {
@@ -123,7 +127,9 @@ impl Answer<'_> {
         writeln!(out, "{confidence:>4}  {not}{}: {}{role}{remark}", one.goal, one.plan)?;
         list(out, "      believes:", one.beliefs.iter())?;
         let via: Vec<_> = one.via.iter().filter(|it| it.confidence >= 0.1).collect();
-        list(out, "      by way of:", via.iter().map(|it| format!("{} ({})", it.goal, it.plan)))?;
+        let via =
+            via.iter().map(|it| format!("{} ({}) {}", it.goal, it.plan, percent(it.confidence)));
+        list(out, "      by way of:", via)?;
         let next = one.next.iter().map(|guess| guess.fact.to_string());
         let next: Vec<_> = next.chain(one.may_finish.then(|| "done".into())).collect();
         list(out, "      next:", next.iter())

@@ -229,6 +229,7 @@ impl Automaton {
             |id| {
                 let mut state = self.states[id].clone();
                 state.stack.frames[0].marks |= marks;
+                state.writes.drop_outdated(&self.knowledge);
                 vec![(state, 1.0)]
             },
         );

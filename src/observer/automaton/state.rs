@@ -1,7 +1,7 @@
 //! Where one intention may be: its plans, their steps, and what is known of their variables.
 
 use super::survey::{Survey, subgoals};
-use crate::observer::guess::{Bindings, Renaming, Term};
+use crate::observer::guess::{Bindings, Renaming, Term, Writes};
 use crate::program::*;
 use crate::store::{Val, ValuesMut};
 
@@ -145,11 +145,12 @@ pub struct State {
     pub stack: Stack,
     /// How many open values it holds.
     pub open: u32,
+    pub writes: Writes,
 }
 
 impl State {
     pub fn of(goal: Frame, open: u32) -> Self {
-        State { stack: Stack::of(goal), open }
+        State { stack: Stack::of(goal), open, writes: Writes::default() }
     }
 
     pub fn top(&self) -> &Frame {
@@ -186,7 +187,11 @@ impl State {
     /// Without the plans above `depth`.
     pub fn down_to(&self, depth: usize) -> Self {
         let frames = self.stack.frames[..=depth].to_vec();
-        State { stack: Stack { frames, phase: self.stack.phase }, open: self.open }
+        State {
+            stack: Stack { frames, phase: self.stack.phase },
+            open: self.open,
+            writes: self.writes.clone(),
+        }
     }
 
     /// Pushes a goal. A recursion that has gone on long enough loses its last round, so that the
@@ -260,5 +265,6 @@ impl State {
 
     pub fn each_known(&self, visit: &mut impl FnMut(Val)) {
         self.stack.each_frame(&mut |frame| frame.slots.iter().for_each(|t| t.each_known(visit)));
+        self.writes.each_known(visit);
     }
 }

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::state::{Frame, Marks, Phase, State};
 use super::survey::Survey;
 use crate::observer::guess::{
-    BEYOND_DOUBT, Bindings, Case, Guesser, Outcomes, Stamp, Term, TooMany,
+    BEYOND_DOUBT, Bindings, Case, Guesser, Outcomes, Stamp, Term, TooMany, Write, Writes,
 };
 use crate::observer::odds;
 use crate::program::*;
@@ -121,6 +121,7 @@ impl<'a> Stepper<'a> {
         let visits = self.visits.entry(place).or_default();
         *visits += 1;
         self.guesser.is_vague = *visits > EXACT_VISITS;
+        self.guesser.writes.clone_from(&state.writes);
         let start = Case::new(state.top().slots.clone(), Bindings::after(state.open));
         let (informed, blind) = self.guesser.judge(start, work);
         let doubted =
@@ -190,7 +191,13 @@ impl<'a> Stepper<'a> {
             }
             Op::Pass | Op::Sleep => self.go(state.clone().at(step.on_success), Way::SURE),
             Op::Deadline(..) | Op::ForEach(..) => {
-                self.go(state.clone().at(step.on_success), Way::SURE);
+                let mut next = state.clone();
+                if let Op::ForEach(_, effect) = &step.op
+                    && let Some(write) = self.write_of(effect)
+                {
+                    next.writes.push(write);
+                }
+                self.go(next.at(step.on_success), Way::SURE);
                 self.accident(state, step);
             }
         }
@@ -275,7 +282,8 @@ impl<'a> Stepper<'a> {
                     for case in outcomes.cases {
                         let goal = Frame::new(program, trigger_id(*id, false), case.results, marks);
                         let way = Way { is_scripted: false, ..way.times(odds::HANDED_OVER) };
-                        self.reach(State::of(goal, 0), &case.bindings, way);
+                        let started = State { writes: state.writes.clone(), ..State::of(goal, 0) };
+                        self.reach(started, &case.bindings, way);
                     }
                 }
             }
@@ -286,8 +294,47 @@ impl<'a> Stepper<'a> {
             }
             _ => {}
         }
+        self.remember(&mut next, effect);
         self.go(next.at(step.on_success), Way::SURE);
         self.accident(state, step);
+    }
+
+    /// An unknown change to the effect's relation, if any condition could tell.
+    fn write_of(&mut self, effect: &Effect) -> Option<Write> {
+        let id = match effect {
+            Effect::Add(id, _) => *id,
+            Effect::Remove(fact) => fact.shape.id,
+            Effect::Send(_) => return None,
+        };
+        self.survey.tested.contains(id as usize).then(|| {
+            self.guesser.asked.insert(id);
+            Write::unknown(id, self.guesser.knowledge)
+        })
+    }
+
+    fn remember(&mut self, state: &mut State, effect: &'a Effect) {
+        let Some(write) = self.write_of(effect) else { return };
+        let (program, pc) = (self.program, state.top().pc);
+        let mut values = |exprs: &'a [Expr]| {
+            let (informed, _) = self.outcomes(state, pc, evaluating(exprs.iter())).swap_remove(0);
+            let case = informed.cases.into_iter().next().filter(|_| !self.guesser.is_vague);
+            case.map(|case| case.results)
+        };
+        let is_open = |(_, pattern): &(usize, Pattern)| matches!(pattern, Pattern::Any);
+        let exact = match effect {
+            Effect::Add(id, args) => {
+                values(args).map(|args| write.clone().adding(program.relation(*id), &args))
+            }
+            Effect::Remove(fact) if fact.rest.iter().all(is_open) => {
+                values(&fact.key).map(|key| write.clone().removing(fact.columns, &key))
+            }
+            _ => None,
+        };
+        // A step that is reached in very many ways makes them alike again.
+        if self.visits.get(&pc).is_some_and(|&visits| visits > EXACT_VISITS) {
+            state.writes = Writes::default();
+        }
+        state.writes.push(exact.unwrap_or(write));
     }
 }
 

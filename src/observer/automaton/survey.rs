@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use petgraph::graph::DiGraph;
 
-use crate::observer::guess::Uses;
+use crate::observer::guess::{Use, Uses};
 use crate::observer::odds;
 use crate::program::*;
 
@@ -22,6 +22,8 @@ pub struct Survey {
     pub recursive_calls: HashMap<TriggerId, Vec<Pc>>,
     /// Each goal or event that has plans, and how likely it is to start an intention.
     pub roots: Vec<(TriggerId, f64)>,
+    /// The relations that some condition or calculation reads.
+    pub tested: FixedBitSet,
     /// Whether time can pass between a test and the action that follows it.
     pub can_wait: bool,
 }
@@ -36,6 +38,15 @@ pub fn subgoals(op: &Op) -> &[Subgoal] {
 
 fn set_of(slots: impl Iterator<Item = Slot>) -> FixedBitSet {
     slots.map(|slot| slot as usize).collect()
+}
+
+fn tested_relations(program: &Program) -> FixedBitSet {
+    let heads = program.plans.iter().map(|plan| &plan.head[..]);
+    let conditions =
+        heads.chain(program.rules.iter().map(|rule| &rule.tests[..])).map(Uses::of_tests);
+    let uses = conditions.chain(program.steps.iter().map(|step| Uses::of_step(&step.op)));
+    let relation = |found| if let Use::Relation(id) = found { Some(id as usize) } else { None };
+    uses.flat_map(|uses| uses.0).filter_map(relation).collect()
 }
 
 impl Survey {
@@ -55,6 +66,7 @@ impl Survey {
                 .collect(),
             recursive_calls: HashMap::default(),
             roots: Vec::new(),
+            tested: tested_relations(program),
             can_wait: program.steps.iter().any(waits),
         };
         survey.find_live_slots(program);

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::knowledge::UNSETTLED;
 use super::{Case, Guesser, Term, TooMany, Use, Uses};
 use crate::observer::odds;
 use crate::program::*;
@@ -130,13 +131,20 @@ impl Guesser<'_> {
 
     /// The known facts that fit, one after another, and whether there can be no other.
     pub(super) fn known_rows(&mut self, id: RelationId, args: &[Term]) -> (Vec<Val>, bool) {
-        if !self.consult(id) {
-            return (Vec::new(), false);
-        }
-        let (relation, level) = (self.library.program.relation(id), &self.library.level);
         let (columns, values) = key_of(args);
-        self.knowledge.facts.index_by(id, columns);
         let key = Key { columns, values: &values };
+        let mut found = if self.consult(id) { self.told_rows(id, key) } else { Default::default() };
+        if self.is_informed && self.writes.touch(id) {
+            self.consulted = Some(UNSETTLED);
+            self.writes.apply(self.library.program.relation(id), key, &mut found);
+        }
+        found
+    }
+
+    fn told_rows(&mut self, id: RelationId, key: Key<'_>) -> (Vec<Val>, bool) {
+        let (relation, level) = (self.library.program.relation(id), &self.library.level);
+        let Key { columns, values } = key;
+        self.knowledge.facts.index_by(id, columns);
         let rows = self.knowledge.facts.rows(level, &relation.shape, key).flatten().copied();
         let has_its_value = |keys| {
             let mut same_keys =
@@ -147,8 +155,8 @@ impl Guesser<'_> {
         let rows: Vec<_> = rows.collect();
         let is_all = self.knowledge.is_complete(id)
             || keys.is_some_and(|keys| has_its_value(&values[..keys]))
-            || values.len() == args.len()
-                && (!rows.is_empty() || self.knowledge.is_denied(id, &values));
+            || values.len() == relation.shape.width as usize
+                && (!rows.is_empty() || self.knowledge.is_denied(id, values));
         (rows, is_all)
     }
 
@@ -235,6 +243,7 @@ impl Guesser<'_> {
             for found in Uses::of_tests(&program.rules[rule as usize].tests).0 {
                 match found {
                     Use::Rule(called) if met.insert(called) => pending.push(called),
+                    Use::Relation(id) if self.writes.touch(id) => return None,
                     Use::Relation(id) if self.knowledge.is_complete(id) => _ = self.consult(id),
                     Use::Relation(_) | Use::Chance => return None,
                     _ => {}

@@ -12,7 +12,7 @@ pub type Stamp = u64;
 /// The stamp of a path that goes against no knowledge.
 pub const BEYOND_DOUBT: Stamp = Stamp::MAX;
 /// The stamp of facts that the character may change unseen, at any time.
-const UNSETTLED: Stamp = Stamp::MAX - 1;
+pub const UNSETTLED: Stamp = Stamp::MAX - 1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Truth {
@@ -116,6 +116,10 @@ impl Knowledge {
     pub fn changed(&self, id: RelationId) -> Option<Stamp> {
         let about = self.about[id as usize];
         about.is_told.then_some(if about.is_written { UNSETTLED } else { about.changed })
+    }
+
+    pub fn last_news(&self, id: RelationId) -> Stamp {
+        self.about[id as usize].changed
     }
 
     pub fn is_complete(&self, id: RelationId) -> bool {

@@ -7,6 +7,7 @@ mod knowledge;
 mod term;
 mod uses;
 mod values;
+mod writes;
 
 use crate::library::Shared;
 use crate::program::Slot;
@@ -15,6 +16,7 @@ use crate::store::{RelationId, Values, ValuesMut};
 pub use knowledge::{BEYOND_DOUBT, Knowledge, Stamp, Truth};
 pub use term::{Bindings, Renaming, Term};
 pub use uses::{Use, Uses};
+pub use writes::{Write, Writes};
 
 /// Partial solutions that one condition may look at. Past it, the condition is left unjudged.
 const FUEL: u32 = 50_000;
@@ -60,8 +62,10 @@ pub struct Outcomes {
 
 pub struct Guesser<'a> {
     pub library: &'a Shared,
-    knowledge: &'a mut Knowledge,
+    pub knowledge: &'a mut Knowledge,
     reasoning: &'a mut Reasoning,
+    /// Those of the intention whose step it judges.
+    pub writes: Writes,
     /// Leaves calculations unknown, which ends a loop that counts.
     pub is_vague: bool,
     /// Slots whose values are tested, where the condition would bind them.
@@ -88,6 +92,7 @@ impl<'a> Guesser<'a> {
             library,
             knowledge,
             reasoning,
+            writes: Writes::default(),
             is_vague: false,
             pinned: Vec::new(),
             work: 0,

@@ -35,6 +35,7 @@ impl Uses {
         let mut uses = Uses::default();
         match op {
             Op::Holds(fact) => {
+                uses.0.push(Use::Relation(fact.shape.id));
                 uses.operand(fact.first);
                 fact.rest.iter().for_each(|&operand| uses.operand(operand));
             }
@@ -44,6 +45,7 @@ impl Uses {
             Op::Query(tests) | Op::Wait(tests, _) => uses.tests(tests),
             Op::Set(assignments) => assignments.iter().for_each(|(_, value)| uses.expr(value)),
             Op::Effect(effect) if let Effect::Add(_, args) = &**effect => uses.exprs(args),
+            Op::Effect(effect) if let Effect::Remove(fact) = &**effect => uses.exprs(&fact.key),
             _ => {}
         }
         uses

@@ -165,7 +165,7 @@ impl Builder<'_> {
     fn role(&mut self, name: &Name, lines: &[&Stated], shared: &Section<'_>) -> Option<Role> {
         let automaton = self.library(name, lines, shared)?;
         let library = self.content.libraries[automaton].clone();
-        let (mut information, mut chains) = (Vec::new(), Vec::new());
+        let (mut information, mut chains, mut known) = (Vec::new(), Vec::new(), None);
         for line in lines {
             match line {
                 Stated::Knows(literal) => {
@@ -175,6 +175,9 @@ impl Builder<'_> {
                     self.check
                         .0
                         .extend(refusal.map(|why| Problem::error(literal.span, why.to_string())));
+                    let [facts, _] = &*known
+                        .get_or_insert_with(|| Vocabulary::of(std::slice::from_ref(&library)));
+                    self.check.is_no_slip(literal, facts, "fact");
                     information.push(belief);
                 }
                 Stated::Goals(chain) => {
@@ -294,7 +297,10 @@ impl Builder<'_> {
             Stated::When(cues, to) => {
                 (Cue::Facts(cues.iter().map(|it| check.belief(it, Open::Wildcards)).collect()), to)
             }
-            Stated::After(action, to) => (Cue::Action(check.positive(action, Open::Wildcards)), to),
+            Stated::After(action, to) => {
+                check.is_no_slip(action, actions, "action");
+                (Cue::Action(check.positive(action, Open::Wildcards)), to)
+            }
             Stated::Suspecting(goal, to) => {
                 check.is_known(goal, facts, "goal");
                 (Cue::Suspicion(check.goal(goal, Open::Wildcards)), to)

@@ -1,7 +1,7 @@
 //! What a statement's facts must look like, and whether any plan knows them.
 
 use crate::check::signature;
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Problem, closest};
 use crate::observer::{Belief, UNKNOWN};
 use crate::program::{Op, Signature, trigger_id};
 use crate::source::Span;
@@ -103,6 +103,15 @@ impl Checker<'_> {
             let problem = Problem::warning(literal.name.span, message);
             let known: Vec<_> = known.listed.iter().collect();
             self.0.push(offer(problem, literal, &known, "this line has no effect"));
+        }
+    }
+
+    /// For a name that the plans need not have, and nearly do.
+    pub fn is_no_slip(&mut self, literal: &Literal, known: &Vocabulary, what: &str) {
+        let names = known.listed.iter().map(|signature| signature.name.as_str());
+        let name = literal.name.text.as_str();
+        if names.clone().any(|known| known == name) || closest(name, names).is_some() {
+            self.is_known(literal, known, what);
         }
     }
 

@@ -146,10 +146,18 @@ fn check_reads_scene_files() {
 
 #[test]
 fn a_name_that_is_nearly_the_plans_gets_one_warning() {
-    let slips =
-        ["--saw", "walk door", "--saw", "walk gate", "--saw", "Open", "--fact", "~Distractedd owner"];
+    let slips = [
+        "--saw",
+        "walk door",
+        "--saw",
+        "walk gate",
+        "--saw",
+        "Open",
+        "--fact",
+        "~Distractedd owner",
+    ];
     let complete = ["--complete", "nearby", "--complete", "In"];
     let (code, _, errors) = mentalis(&[&["observe", THIEF][..], &slips, &complete].concat());
     let meant: Vec<_> = errors.lines().filter_map(|line| line.split('`').nth(3)).collect();
-    assert_eq!((code, meant), (0, vec!["Distracted $A", "Nearby $A", "Walk $A", "Open $A"]));
+    assert_eq!((code, meant), (0, vec!["Distracted $A", "Nearby", "Walk $A", "Open $A"]));
 }

@@ -97,3 +97,26 @@ fn what_is_known_of_one_character_says_nothing_of_another() {
         assert_eq!(facts(&report.explanations[0].next), wanted);
     }
 }
+
+#[test]
+fn what_a_plan_asserts_is_newer_than_what_is_known_until_there_is_news() {
+    let mut observer = observer(
+        "FACT Mood -> $M
+         @Wash up \n SG_Clean \n =>
+         [next] QUERY Dirty $P [wash, end]
+         [wash] EXECUTE Wash $P
+                ASSERT ~Dirty $P [next]
+         [end]  ASSERT Mood tired
+                EXECUTE Dry
+                SET $M = Mood
+                EXECUTE Show $M",
+    );
+    ["Dirty pot", "Dirty pan", "Mood glad"].iter().for_each(|it| observer.know(it).unwrap());
+    observer.know_all("Dirty");
+    let next = |observer: &mut Observer, seen| facts(&watch(observer, seen).explanations[0].next);
+    assert_eq!(next(&mut observer, &["Wash pot"]), ["Wash pan"]);
+    assert_eq!(next(&mut observer, &["Wash pan"]), ["Dry"]);
+    assert_eq!(next(&mut observer.clone(), &["Dry"]), ["Show tired"]);
+    observer.know("Dirty cup").unwrap();
+    assert_eq!(next(&mut observer, &[]), ["Wash pot", "Wash cup"]);
+}

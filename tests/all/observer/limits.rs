@@ -70,3 +70,14 @@ fn a_value_that_only_a_prediction_holds_outlives_the_freeing_of_words() {
     assert_eq!(facts(&before.explanations[0].next), ["Say \"Hail, ann\""]);
     assert_eq!(observer.suppose("twin", ["Bow ann"]).unwrap().explanations, before.explanations);
 }
+
+#[test]
+fn a_hidden_loop_that_asserts_does_not_list_every_order() {
+    let mut observer = observer(
+        "@Tidy \n SG_Tidy \n => \n EXECUTE Begin \n [next] QUERY Loose $P [drop, end] \n [drop] ASSERT ~Loose $P [next] \n [end] EXECUTE Rest",
+    );
+    (0..30).for_each(|at| observer.know(format!("Loose {at}")).unwrap());
+    observer.know_all("Loose");
+    let report = watch(&mut observer, &["Begin"]);
+    assert_eq!((facts(&report.explanations[0].next), report.capped), (texts(["Rest"]), false));
+}

@@ -157,3 +157,21 @@ fn a_sub_goal_is_pursued_too() {
     assert_eq!(facts(&goals), ["SG_Have ring", "SG_Retire"]);
     assert!(goals.iter().all(|goal| goal.confidence > 0.9), "{goals:?}");
 }
+
+#[test]
+fn a_plan_that_goes_on_refutes_its_rivals_for_what_came_before() {
+    let mut observer =
+        observer(&routines(&["Drink Walk Swig", "Cook Walk Stir Serve", "Dust Sneeze"]));
+    let report = watch(&mut observer, &["Walk", "Sneeze", "Stir"]);
+    assert_eq!((plans(&report), report.paused.len()), (vec!["Cook"], 0));
+}
+
+#[test]
+fn far_fetched_accounts_stay_out_of_what_a_plan_does_next() {
+    let plans =
+        "@Both \n SG_Both \n => \n EXECUTE Wake \n ACHIEVE ALL SG_Tea, SG_Toast \n EXECUTE Eat \n";
+    let mut observer =
+        observer(&(plans.to_owned() + &routines(&["Tea Boil Pour", "Toast Slice Grill"])));
+    let report = watch(&mut observer, &["Wake", "Boil", "Slice", "Pour", "Grill"]);
+    assert_eq!(facts(&report.explanations[0].next), ["Eat"]);
+}
