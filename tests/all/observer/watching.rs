@@ -146,3 +146,32 @@ fn conclusions_are_beliefs_that_start_plans_once_and_end_with_their_evidence() {
         "{beliefs:?}"
     );
 }
+
+#[test]
+fn a_sub_goal_is_pursued_too() {
+    let mut observer = observer(
+        "@Heist \n SG_Retire \n => \n EXECUTE Mask \n ACHIEVE SG_Have ring \n EXECUTE Run
+         @Take \n SG_Have $Item \n => \n EXECUTE Grab $Item",
+    );
+    let goals = watch(&mut observer, &["Mask", "Grab ring"]).goals;
+    assert_eq!(facts(&goals), ["SG_Have ring", "SG_Retire"]);
+    assert!(goals.iter().all(|goal| goal.confidence > 0.9), "{goals:?}");
+}
+
+#[test]
+fn a_plan_that_goes_on_refutes_its_rivals_for_what_came_before() {
+    let mut observer =
+        observer(&routines(&["Drink Walk Swig", "Cook Walk Stir Serve", "Dust Sneeze"]));
+    let report = watch(&mut observer, &["Walk", "Sneeze", "Stir"]);
+    assert_eq!((plans(&report), report.paused.len()), (vec!["Cook"], 0));
+}
+
+#[test]
+fn far_fetched_accounts_stay_out_of_what_a_plan_does_next() {
+    let plans =
+        "@Both \n SG_Both \n => \n EXECUTE Wake \n ACHIEVE ALL SG_Tea, SG_Toast \n EXECUTE Eat \n";
+    let mut observer =
+        observer(&(plans.to_owned() + &routines(&["Tea Boil Pour", "Toast Slice Grill"])));
+    let report = watch(&mut observer, &["Wake", "Boil", "Slice", "Pour", "Grill"]);
+    assert_eq!(facts(&report.explanations[0].next), ["Eat"]);
+}
