@@ -8,3 +8,7 @@ pub mod sexp;
 
 pub use client::{Actions, BadEntry, Cue, Entry, Player, Standing, Team};
 pub use game::{BadMatch, Match};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/soccer.md")]
+struct Manual;

@@ -22,7 +22,8 @@ pub fn blocks() -> Vec<(String, String)> {
 fn plans_are_clean_and_scenarios_pass() {
     let (mut plans, mut played) = (String::new(), 0);
     for (language, text) in blocks() {
-        if language == "plan" {
+        // The soccer tests play such plans.
+        if language == "plan" && !text.contains("soccer.plan") {
             let library = try_library(&text).unwrap();
             assert!(library.warnings().is_empty(), "{}", library.warnings());
             plans = text;
@@ -49,7 +50,7 @@ fn plans_are_clean_and_scenarios_pass() {
     assert!(played > 10);
 }
 
-/// After `$ mentalis …` comes the start of what it prints.
+/// After `$ mentalis …` comes the start of what it prints. `…` cuts a last line short.
 #[test]
 fn commands_print_what_is_shown() {
     let sessions: Vec<_> =
@@ -65,6 +66,9 @@ fn commands_print_what_is_shown() {
                 })
                 .collect();
         let (_, out, _) = mentalis(&args);
-        assert!(out.starts_with(shown), "mentalis {line}\n{out}");
+        assert!(
+            out.starts_with(shown.strip_suffix("…\n").unwrap_or(shown)),
+            "mentalis {line}\n{out}"
+        );
     }
 }

@@ -124,6 +124,10 @@ fn a_tackle_succeeds_if_it_takes_the_ball() {
             let holder = [("R1", [ahead + 0.8, 0.3])];
             let mut drill = Drill::of(&format!("EXECUTE {tackle}"), [0.0, 0.0], ahead, &holder);
             let has_won = drill.succeeds("L2");
+            if drill.pitch.mode() == PlayMode::FoulCharge(Side::Left) {
+                assert!(!has_won && name == "aggressive_tackle");
+                return false;
+            }
             // Only a foul that comes off leaves the tackler standing.
             assert_eq!(drill.believes("L2", "Down"), !(has_won && name == "aggressive_tackle"));
             assert_eq!(drill.count("L2", name), 1);

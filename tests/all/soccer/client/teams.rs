@@ -6,6 +6,7 @@ use mentalis::soccer::{Match, Team};
 
 use super::{Drill, id, idle};
 use crate::command_line::mentalis;
+use crate::docs::blocks;
 
 fn starter() -> Team {
     Team::load("plans/soccer/starter").unwrap()
@@ -44,6 +45,18 @@ fn a_file_with_a_built_in_name_replaces_that_file() {
 }
 
 #[test]
+fn a_file_can_add_to_the_built_in_team() {
+    let plans =
+        "INCLUDE \"team.plan\"\n@Hide\nSG_Play\nNumber = 2\nPRIORITY 99\n=>\nEXECUTE Place -5 30";
+    let team = Team::load(folder_with("mine.plan", plans).path()).unwrap();
+    let cast = [("L1", [-9.0, 0.0], &team), ("L2", [-20.0, 0.0], &team)];
+    let mut drill = Drill::new(Setup::default(), 1, &cast);
+    assert!(
+        drill.until(5, |drill| drill.place_of("L2").y == 30.0 && drill.place_of("L1").x < -45.0)
+    );
+}
+
+#[test]
 fn a_folder_without_plans_or_with_an_old_vocabulary_is_refused() {
     for (name, reason) in [("notes.txt", "holds no .plan file"), ("soccer.plan", "error")] {
         let errors = Team::load(folder_with(name, "ACTION Fly").path()).unwrap_err().to_string();
@@ -52,9 +65,24 @@ fn a_folder_without_plans_or_with_an_old_vocabulary_is_refused() {
 }
 
 #[test]
-fn both_shipped_teams_score_from_midfield_against_a_keeper_who_stands_still() {
+fn the_manual_names_the_whole_vocabulary() {
+    let read = |path| std::fs::read_to_string(path).unwrap();
+    let (vocabulary, manual) = (read("plans/soccer/soccer.plan"), read("docs/soccer.md"));
+    let declarations = vocabulary.lines().filter(|line| line.starts_with(char::is_uppercase));
+    let names: Vec<_> = declarations.filter_map(|line| line.split(' ').nth(1)).collect();
+    let is_named =
+        |name| ["`", " ", "("].iter().any(|end| manual.contains(&format!("`{name}{end}")));
+    assert!(names.len() > 60);
+    assert_eq!(names.into_iter().find(|&name| !is_named(name)), None);
+}
+
+#[test]
+fn every_shipped_team_scores_from_midfield_against_a_keeper_who_stands_still() {
+    let (_, example) =
+        blocks().into_iter().find(|(_, text)| text.contains("\"soccer.plan")).unwrap();
     let idle = idle();
-    for team in [Team::built_in(), starter()] {
+    for team in [Team::built_in(), starter(), Team::parse("manual.plan", &example).unwrap()] {
+        assert!(team.warnings().is_empty(), "{}", team.warnings());
         let cast =
             [("L1", [-50.0, 0.0], &idle), ("R1", [50.0, 0.0], &idle), ("R2", [5.0, 9.0], &team)];
         let scores = |&seed: &u64| {
