@@ -6,7 +6,7 @@ use crate::{Agent, Error, Fact, FactHandle, Library, Value};
 
 type Sense<T> = (&'static str, fn(&World) -> T);
 
-const NUMBERS: [Sense<f64>; 25] = [
+const NUMBERS: [Sense<f64>; 26] = [
     ("Number", |world| world.number.into()),
     ("Time", |world| world.referee.time.into()),
     ("ModeAge", |world| world.referee.mode_age.into()),
@@ -16,6 +16,9 @@ const NUMBERS: [Sense<f64>; 25] = [
     ("MyX", |world| world.me.position.x),
     ("MyY", |world| world.me.position.y),
     ("Stamina", |world| world.me.felt.stamina / world.params.stamina_max),
+    ("Capacity", |world| {
+        world.me.felt.capacity.map_or(1.0, |left| left / world.params.stamina_capacity)
+    }),
     ("BallX", |world| world.ball.position.x),
     ("BallY", |world| world.ball.position.y),
     ("BallVX", |world| world.ball.velocity.x),

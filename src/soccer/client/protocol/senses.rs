@@ -34,6 +34,8 @@ pub struct Feeling {
     pub view: ViewWidth,
     pub stamina: f64,
     pub effort: f64,
+    /// What can still be restored in this half. `None` if there is no limit.
+    pub capacity: Option<f64>,
     pub speed: f64,
     /// The direction of travel off the face, cut to a whole degree.
     pub course: f64,
@@ -117,7 +119,11 @@ fn feeling_part<'a>(name: &str, input: &'a str, felt: &mut Feeling) -> Parsed<'a
     let mut after = input;
     match name {
         "view_mode" => (after, felt.view) = preceded(atom, parsed).parse(input)?,
-        "stamina" => (after, (felt.stamina, felt.effort)) = (number, measure).parse(input)?,
+        "stamina" => {
+            let capacity = opt(verify(number, |&left| left >= 0.0));
+            (after, (felt.stamina, felt.effort, felt.capacity)) =
+                (number, measure, capacity).parse(input)?;
+        }
         "speed" => (after, (felt.speed, felt.course)) = (measure, measure).parse(input)?,
         "head_angle" => (after, felt.neck) = measure(input)?,
         "kick" => (after, counters.kick) = parsed(input)?,

@@ -26,8 +26,13 @@ pub fn dash(world: &World, push: f64, direction: f64, effort: f64) -> Command {
     let direction = direction.round();
     let floor = if effort > 1.0 { 0.0 } else { params.recover_dec_thr * params.stamina_max };
     let spare = me.felt.stamina - floor - RESERVE;
-    // Once recovery is lost, there is little left to protect.
-    let spare = if spare < -500.0 { me.felt.stamina.min(25.0) } else { spare.max(0.0) };
+    let spare = match me.felt.capacity {
+        // Nothing comes back in this half, so nothing is worth saving.
+        Some(..1.0) => me.felt.stamina + me.kind.extra_stamina,
+        // Once recovery is lost, there is little left to protect.
+        _ if spare < -500.0 => me.felt.stamina.min(25.0),
+        _ => spare.max(0.0),
+    };
     let wanted = push / me.kind.dash_rate(params, me.felt.effort, direction);
     let power = wanted.min(effort.min(1.0) * params.max_dash_power).min(spare);
     if power >= 1.0 { Command::Dash { power, direction } } else { Command::Stand }

@@ -51,6 +51,16 @@ fn a_cancelled_run_stops() {
 }
 
 #[test]
+fn a_player_who_can_recover_no_more_still_runs() {
+    let mut setup = Setup::default();
+    (setup.params.stamina_max, setup.params.stamina_capacity) = (1000.0, 100.0);
+    let runner = doing("QUERY Capacity = 1\nEXECUTE GoTo 20 0 1\nQUERY Capacity = 0");
+    let mut drill = Drill::new(setup, 1, &[("L1", [0.0, 5.0], &runner)]);
+    drill.pitch.set_mode(PlayMode::PlayOn);
+    assert!(drill.succeeds("L1"));
+}
+
+#[test]
 fn a_rolling_ball_is_cut_off() {
     let mut drill = Drill::of("EXECUTE Intercept", [0.0, 0.0], 9.0, &[]);
     drill.until(10, |_| false);
