@@ -7,6 +7,7 @@ mod observer;
 mod reasoning;
 mod rivals;
 mod scale;
+mod soccer;
 mod timing;
 mod tom;
 #[path = "../../examples/crowd/workload.rs"]
@@ -22,7 +23,7 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Benchmark = (&'static str, fn() -> Outcome);
 
-const BENCHMARKS: [Benchmark; 12] = [
+const BENCHMARKS: [Benchmark; 13] = [
     ("npc", npc::against_rivals),
     ("threads", npc::on_threads),
     ("interfaces", interfaces::compare),
@@ -35,6 +36,7 @@ const BENCHMARKS: [Benchmark; 12] = [
     ("tom", tom::compare),
     ("observer", observer::compare),
     ("emotion", emotion::compare),
+    ("soccer", soccer::compare),
 ];
 
 fn main() -> Outcome {
