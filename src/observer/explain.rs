@@ -1,24 +1,34 @@
 //! A character's report.
 
-use super::automaton::{Frame, Move};
+use std::borrow::Cow;
+
+use super::automaton::Frame;
+use super::guess::Term;
 use super::outlook::Conducts;
 use super::rank::put_in_order;
 use super::tally::Tally;
-use super::view::{Group, Untied, View, instance, untied};
-use super::{Explanation, Guess, Report, RoleGuess, Subplan, odds};
+use super::view::{Group, View, instance, untied};
+use super::{Explanation, Guess, Obedience, Report, RoleGuess, Subplan, odds};
 use crate::Fact;
 
 /// A paused plan that is less likely than this is not reported.
 const WORTH_A_MENTION: f64 = 0.05;
 
 /// Actions that may come next, each with the conducts of the courses that begin with it.
-struct Actions<'a>(&'a View<'a>, Tally<(usize, u32, Untied), (Fact, Conducts)>);
+struct Actions<'a>(&'a View<'a>, Tally<(usize, u32, Cow<'a, [Term]>), (Fact, Conducts)>);
 
-impl Actions<'_> {
-    fn add(&mut self, part: usize, one: &Move, weight: f64, conducts: Conducts) {
+impl<'a> Actions<'a> {
+    fn add(
+        &mut self,
+        part: usize,
+        (callee, args): (u32, &'a [Term]),
+        weight: f64,
+        conducts: Conducts,
+    ) {
         let Actions(view, tally) = self;
-        let key = (part, one.callee(), untied(&one.args));
-        let new = || (view.automaton(part).action(one), 0);
+        let is_known = args.iter().all(|arg| arg.known().is_some());
+        let key = (part, callee, if is_known { args.into() } else { untied(args).to_vec().into() });
+        let new = || (view.automaton(part).call(callee, args), 0);
         tally.add(key, weight.max(odds::LEAST), new).1 |= conducts;
     }
 
@@ -33,9 +43,13 @@ impl Actions<'_> {
             entries = by_text.entries;
         }
         let norms = view.character.attitude.norms;
-        let ranks: Vec<_> =
-            entries.iter().map(|((_, conducts), _)| norms.best(*conducts)).collect();
-        put_in_order(&mut entries, &ranks, view.settings.orderly);
+        if norms == Obedience::Indifferent {
+            entries.sort_by(|a, b| b.1.total_cmp(&a.1));
+        } else {
+            let ranks: Vec<_> =
+                entries.iter().map(|((_, conducts), _)| norms.best(*conducts)).collect();
+            put_in_order(&mut entries, &ranks, view.settings.orderly);
+        }
         let total: f64 = entries.iter().map(|(_, weight)| weight).sum();
         entries
             .into_iter()
@@ -96,7 +110,7 @@ impl View<'_> {
             for step in moves.expected() {
                 next.add(
                     group.part,
-                    step,
+                    (step.callee(), &step.args),
                     share * step.way.weight,
                     self.conducts(group.part, step),
                 );
@@ -128,9 +142,11 @@ impl View<'_> {
         let mut actions = Actions(self, Tally::new());
         let mut predict = |part, origin, weight: f64| {
             let Some(moves) = self.automaton(part).known_moves(origin) else { return };
-            for alike in moves.alike.iter().filter(|it| it.is_scripted || !self.settings.orderly) {
+            actions.1.reserve(moves.alike().len());
+            for alike in moves.alike().iter().filter(|it| it.is_scripted || !self.settings.orderly)
+            {
                 let conducts = self.conducts_of(part, &moves.all, alike);
-                actions.add(part, &moves.all[alike.places[0]], weight * alike.weight, conducts);
+                actions.add(part, (alike.callee, &alike.args), weight * alike.weight, conducts);
             }
         };
         for (group, confidence) in current {

@@ -143,8 +143,11 @@ impl Track {
         let others: Vec<_> = self.others(automaton).collect();
         let cohort = self.cohort.wrapping_add(1);
         let mut follow = |origin: Origin, weight: f64, run: u32| {
-            let Some(moves) = automaton.known_moves(origin).cloned() else { return 0.0 };
+            let Some(moves) = automaton.known_moves(origin) else { return 0.0 };
             is_capped |= moves.is_cut_short;
+            let Some(moves) = moves.candidates(seen).next().map(|_| moves.clone()) else {
+                return 0.0;
+            };
             // Knowledge rules a path out only if it has stood since the path's tests were made.
             let since = if origin.gap || automaton.can_wait() { self.began } else { self.previous };
             let stands = |doubt, since| trusts_knowledge && doubt <= since;

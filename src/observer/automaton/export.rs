@@ -13,7 +13,11 @@ impl Automaton {
     }
 
     pub fn action(&self, one: &Move) -> Fact {
-        self.fact(&self.program().callees[one.callee() as usize].signature, &one.args)
+        self.call(one.callee(), &one.args)
+    }
+
+    pub fn call(&self, callee: u32, args: &[Term]) -> Fact {
+        self.fact(&self.program().callees[callee as usize].signature, args)
     }
 
     pub fn goal(&self, frame: &Frame) -> Fact {

@@ -7,13 +7,25 @@ use crate::observer::guess::{Bindings, Case, Term};
 use crate::observer::odds;
 use crate::program::*;
 
+/// Whether the goal's known arguments agree with the constants in a plan's first line.
+fn may_fit(plan: &Plan, slots: &[Term]) -> bool {
+    let constants = plan.head.iter().map_while(|test| match test {
+        Test::Match(Expr::Operand(argument), Pattern::Is(wanted)) => {
+            Some((argument.parts().0, wanted.as_constant()?))
+        }
+        _ => None,
+    });
+    let known = |slot: Slot| slots.get(slot as usize).and_then(Term::known);
+    { constants }.all(|(slot, wanted)| known(slot).is_none_or(|own| own == wanted))
+}
+
 impl Stepper<'_> {
     /// Any plan that may apply can be chosen, since those before it may have failed unseen.
     pub fn choose(&mut self, state: &State) {
         let program = self.program;
         let (goal, mut one_applies) = (program.trigger(state.top().goal), false);
         let mut none_applies = 1.0;
-        for id in goal.plans.clone() {
+        for id in goal.plans.clone().filter(|&id| may_fit(program.plan(id), &state.top().slots)) {
             let plan = program.plan(id);
             let turn = if one_applies && !goal.has_utilities { odds::OUT_OF_TURN } else { 1.0 };
             let place = program.steps.len() as Pc + id;

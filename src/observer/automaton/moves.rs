@@ -1,5 +1,7 @@
 //! The actions that can be seen next, and where seeing one leads.
 
+use std::sync::OnceLock;
+
 use smallvec::SmallVec;
 
 use super::search::Reached;
@@ -9,7 +11,7 @@ use super::{Automaton, StateId};
 use crate::observer::guess::{BEYOND_DOUBT, Bindings, Case, Stamp, Term, Uses};
 use crate::observer::odds;
 use crate::observer::tally::Tally;
-use crate::observer::view::untied;
+use crate::observer::view::{Untied, untied};
 use crate::program::{Execute, Op, Program, Signature};
 use crate::store::{Row, Val};
 use crate::{Error, Fact};
@@ -38,6 +40,8 @@ impl Move {
 /// The moves from one origin that look the same when they are predicted.
 #[derive(Debug)]
 pub struct Alike {
+    pub callee: u32,
+    pub args: Untied,
     /// In [`Moves::all`].
     pub places: SmallVec<[usize; 2]>,
     pub weight: f64,
@@ -51,6 +55,8 @@ fn alike(all: &[Move]) -> Box<[Alike]> {
         tally.add(key, one.way.weight, SmallVec::<[usize; 2]>::new).push(place);
     }
     let group = |(places, weight): (SmallVec<[usize; 2]>, f64)| Alike {
+        callee: all[places[0]].callee(),
+        args: untied(&all[places[0]].args),
         is_scripted: all[places[0]].way.is_scripted,
         places,
         weight,
@@ -62,8 +68,10 @@ fn alike(all: &[Move]) -> Box<[Alike]> {
 pub struct Moves {
     /// In the order of their keys.
     pub all: Box<[Move]>,
+    /// Kept apart, since most moves are only ever looked for.
+    keys: SmallVec<[Key; 4]>,
     /// Thousands of plans may begin with a few actions, and a report goes through only those.
-    pub alike: Box<[Alike]>,
+    alike: OnceLock<Box<[Alike]>>,
     /// The chance that the intention ends with no more actions.
     pub ends: f64,
     pub may_finish: bool,
@@ -77,6 +85,10 @@ pub struct Seen {
 }
 
 impl Moves {
+    pub fn alike(&self) -> &[Alike] {
+        self.alike.get_or_init(|| alike(&self.all))
+    }
+
     /// Those that the plans' own jumps lead to. One that goes against knowledge is among them only
     /// if there is nothing else.
     pub fn expected(&self) -> impl Iterator<Item = &Move> {
@@ -95,11 +107,11 @@ impl Moves {
     #[inline]
     pub fn candidates(&self, seen: &Seen) -> impl Iterator<Item = &Move> {
         let with = |key: Key| {
-            let first = self.all.partition_point(|one| one.key < key);
-            self.all[first..].iter().take_while(move |one| one.key == key)
+            let first = self.keys.partition_point(|&own| own < key);
+            &self.all[first..][..self.keys[first..].iter().take_while(|&&own| own == key).count()]
         };
         let open = (seen.key.1 != Val::NOTHING).then_some((seen.key.0, Val::NOTHING));
-        with(seen.key).chain(open.into_iter().flat_map(with))
+        with(seen.key).iter().chain(open.into_iter().flat_map(with))
     }
 }
 
@@ -156,7 +168,8 @@ impl Automaton {
             all.push(Move { key, args, is_open, way, start, after });
         }
         all.sort_by_key(|one| one.key);
-        Moves { alike: alike(&all), all: all.into(), ends, may_finish, is_cut_short }
+        let keys = all.iter().map(|one| one.key).collect();
+        Moves { keys, alike: OnceLock::new(), all: all.into(), ends, may_finish, is_cut_short }
     }
 
     fn after(&mut self, state: State, bindings: &Bindings) -> StateId {
@@ -170,7 +183,8 @@ impl Automaton {
     #[inline]
     pub fn take(&mut self, one: &Move, seen: &Seen) -> Option<Match> {
         let differs = |(arg, val): (&Term, &Val)| arg.known().is_some_and(|own| own != *val);
-        if one.args.iter().zip(&seen.args).any(differs) {
+        // The key has matched the first.
+        if one.args.iter().zip(&seen.args).skip(1).any(differs) {
             return None;
         }
         if !one.is_open {
