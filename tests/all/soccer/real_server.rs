@@ -33,7 +33,9 @@ fn play(server: &std::ffi::OsStr, is_synch: bool, built_in: Side, port: u16) {
         print!("synch {is_synch}, built-in team {built_in}: {out}");
         // Every error or warning from the server would be on standard error.
         assert_eq!((code, errors.as_str()), (0, ""));
-        assert!(out.ends_with(" after 6000 cycles; 0 missed\n"), "{out}");
+        assert!(out.contains(" after 6000 cycles;"), "{out}");
+        // In real time that depends on the machine's load, so the benchmark measures it.
+        assert!(!is_synch || out.ends_with("; 0 missed\n"), "{out}");
     }
     server.finish();
     let log = std::fs::read_to_string(folder.path().join("match.rcl")).unwrap();
