@@ -101,10 +101,12 @@ impl View<'_> {
         let program = automaton.program();
         let (mut via, mut next, mut may_finish) =
             (Tally::new(), Actions(self, Tally::new()), false);
-        for (one, share) in group.leading() {
+        for (one, share) in group.shares() {
             for frame in &automaton.state(one.state).stack.frames[1..] {
                 via.add(instance(frame, automaton), share, || frame);
             }
+        }
+        for (one, share) in group.leading() {
             let Some(moves) = automaton.known_moves(one.origin()) else { continue };
             may_finish |= moves.may_finish;
             for step in moves.expected() {

@@ -96,6 +96,8 @@ fn step() -> impl Strategy<Value = String> {
         "ACHIEVE FIRST {g} {a}, {h} {b}",
         "ASSERT Owns {a}",
         "ASSERT ~Owns {a}",
+        "ASSERT ~Spots $_",
+        "ASSERT Cost {a} 2",
         "ASSERT {g} {a}",
         "ASSERT ~{g} {a}",
         "FOR Road $X $To DO ASSERT Owns $To",
