@@ -6,8 +6,9 @@ use mentalis::soccer::rules::{PlayMode, Side};
 
 use super::loopback::{Process, join};
 
-/// The built-in team meets the starter team. The server takes `port` and the next two.
-fn play(server: &std::ffi::OsStr, is_synch: bool, built_in: Side, port: u16) {
+/// The built-in team meets itself, or the starter team on the given side. The server takes `port`
+/// and the next two.
+fn play(server: &std::ffi::OsStr, is_synch: bool, starter: Option<Side>, port: u16) {
     let folder = tempfile::tempdir().unwrap();
     let options = format!(
         "synch_mode={is_synch} port={port} coach_port={} olcoach_port={} auto_mode=true \
@@ -23,14 +24,14 @@ fn play(server: &std::ffi::OsStr, is_synch: bool, built_in: Side, port: u16) {
             .env("RCSS_CONF_DIR", folder.path()),
     );
     let teams = Side::BOTH.map(|side| {
-        let plans = if side == built_in { "" } else { " --plans plans/soccer/starter" };
+        let plans = if starter == Some(side) { " --plans plans/soccer/starter" } else { "" };
         let mut team = join(([127, 0, 0, 1], port).into(), &format!("team --name {side}{plans}"));
         assert!(team.line().contains("11 players"));
         team
     });
     for mut team in teams {
         let (code, out, errors) = team.finish();
-        print!("synch {is_synch}, built-in team {built_in}: {out}");
+        print!("synch {is_synch}, starter {starter:?}: {out}");
         // Every error or warning from the server would be on standard error.
         assert_eq!((code, errors.as_str()), (0, ""));
         assert!(out.contains(" after 6000 cycles;"), "{out}");
@@ -40,17 +41,19 @@ fn play(server: &std::ffi::OsStr, is_synch: bool, built_in: Side, port: u16) {
     server.finish();
     let log = std::fs::read_to_string(folder.path().join("match.rcl")).unwrap();
     let calls = log.lines().filter_map(|line| line.split_once("\t(referee ")?.1.strip_suffix(')'));
-    judge(&calls.filter_map(|call| call.parse().ok()).collect::<Vec<_>>(), built_in);
+    judge(&calls.filter_map(|call| call.parse().ok()).collect::<Vec<_>>(), starter);
 }
 
-fn judge(modes: &[PlayMode], built_in: Side) {
-    assert!(modes.contains(&PlayMode::Goal(built_in)), "{modes:?}");
+/// An uneven match is sure to have goals, and an even one to have set plays for both.
+fn judge(modes: &[PlayMode], starter: Option<Side>) {
+    assert!(starter.is_none_or(|side| modes.contains(&PlayMode::Goal(side.other()))), "{modes:?}");
+    let fewest = if starter.is_some() { 1 } else { 8 };
     for side in Side::BOTH {
         let sequels = modes.windows(2).filter(|pair| pair[0].taker() == Some(side));
         let count = |sequel| sequels.clone().filter(|pair| pair[1] == sequel).count();
         let (taken, dropped) = (count(PlayMode::PlayOn), count(PlayMode::DropBall));
         println!("side {side}: {taken} set plays taken, {dropped} not");
-        assert!(taken > 0 && dropped * 10 <= taken, "{modes:?}");
+        assert!(taken >= fewest && dropped * 10 <= taken, "{modes:?}");
     }
 }
 
@@ -59,8 +62,8 @@ fn play_on_both_sides(is_synch: bool, first_port: u16) {
         return eprintln!("not played: RCSSSERVER is not set");
     };
     std::thread::scope(|scope| {
-        for (side, port) in Side::BOTH.into_iter().zip([first_port, first_port + 10]) {
-            scope.spawn(move || play(server, is_synch, side, port));
+        for (match_number, starter) in (0..).zip([None, Some(Side::Left), Some(Side::Right)]) {
+            scope.spawn(move || play(server, is_synch, starter, first_port + 3 * match_number));
         }
     });
 }
