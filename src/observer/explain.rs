@@ -14,8 +14,11 @@ use crate::Fact;
 /// A paused plan that is less likely than this is not reported.
 const WORTH_A_MENTION: f64 = 0.05;
 
+/// A part, a callee and its arguments.
+type Call<'a> = (usize, u32, Cow<'a, [Term]>);
+
 /// Actions that may come next, each with the conducts of the courses that begin with it.
-struct Actions<'a>(&'a View<'a>, Tally<(usize, u32, Cow<'a, [Term]>), (Fact, Conducts)>);
+struct Actions<'a>(&'a View<'a>, Tally<Call<'a>, (Fact, Conducts)>);
 
 impl<'a> Actions<'a> {
     fn add(

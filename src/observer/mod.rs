@@ -224,7 +224,9 @@ impl Observer {
         if let Some(who) = who {
             self.with(who, |_, _| ());
             let character = self.characters.get_mut(who).filter(|it| it.automata.is_empty());
-            character.map(|character| character.automata = self.automata.clone());
+            if let Some(character) = character {
+                character.automata = self.automata.clone();
+            }
         }
         let concerned =
             self.characters.iter_mut().filter(move |(name, _)| who.is_none_or(|who| who == *name));

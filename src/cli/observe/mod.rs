@@ -118,7 +118,9 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
             findings.push(Findings::new(who));
         }
         let place = known.unwrap_or(findings.len().wrapping_sub(1));
-        sighting.map(|sighting| findings[place].sightings.push(sighting));
+        if let Some(sighting) = sighting {
+            findings[place].sightings.push(sighting);
+        }
     }
     findings.extend(findings.is_empty().then(|| Findings::new(None)));
     findings.iter().try_for_each(|findings| session.show(findings, out))?;

@@ -97,7 +97,9 @@ impl Survey {
                 _ => FixedBitSet::new(),
             });
             for target in [step.on_success, step.on_failure] {
-                earlier.get_mut(target as usize).map(|steps| steps.push(pc));
+                if let Some(steps) = earlier.get_mut(target as usize) {
+                    steps.push(pc);
+                }
             }
         }
         let mut pending: Vec<_> = (0..program.steps.len()).collect();

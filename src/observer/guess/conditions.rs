@@ -16,6 +16,7 @@ const SOLUTIONS: usize = 2_000;
 
 /// A fact's arguments, and the case in which it holds.
 type Answer = (Vec<Term>, Case);
+type Ranked = (Option<f64>, Case);
 
 impl Lookup {
     /// The fact's arguments: the key's values in their columns, and the rest unset.
@@ -308,7 +309,7 @@ impl Guesser<'_> {
         score: &Expr,
         among: &Solutions,
         case: &Case,
-    ) -> Result<(Vec<(Option<f64>, Case)>, f64), TooMany> {
+    ) -> Result<(Vec<Ranked>, f64), TooMany> {
         let (mut ranked, mut best) = (Vec::new(), f64::NEG_INFINITY);
         for mut one in self.solve_apart(&among.tests, case)? {
             let Some(score) = self.value(score, &mut one) else { continue };

@@ -217,7 +217,7 @@ proptest! {
     fn roles_order_explanations_as_defined(game in game(), picks in picks(1)) {
         use Conformance::*;
         let mut observer = game.observer(true);
-        watch(&mut observer, &game.play(&picks)[..].chunks(1).next().unwrap_or_default());
+        watch(&mut observer, game.play(&picks).chunks(1).next().unwrap_or_default());
         for role in [Loose, Strict, LooseRebel, StrictRebel] {
             observer.set_attitude(HIM, Attitude { role, ..Attitude::default() });
             let goals: Vec<_> = rules_of(observer.report(HIM)).iter().map(|&rule| game.rules[rule].0).collect();
