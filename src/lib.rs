@@ -33,7 +33,7 @@ mod host;
 mod library;
 mod limits;
 mod load;
-#[cfg(any(feature = "tom", feature = "emotion"))]
+#[cfg(any(feature = "tom", feature = "emotion", feature = "soccer"))]
 mod mentions;
 mod message;
 #[cfg(feature = "observer")]

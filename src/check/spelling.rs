@@ -36,7 +36,8 @@ pub fn check<'a>(plans: &[Checked<'a>], vocabulary: &Vocabulary<'a>, problems: &
     }
     for &node in &nodes {
         match node {
-            Node::Operand(expr) if matches!(vocabulary.meaning(expr), Meaning::Reading(_)) => {}
+            Node::Operand(expr) | Node::Argument(expr)
+                if matches!(vocabulary.meaning(expr), Meaning::Reading(_)) => {}
             Node::Literal(action, Role::Executed) => {
                 actions.used(&action.name.text, action.name.span)
             }

@@ -249,6 +249,13 @@ impl Usage<'_, '_> {
 fn wrong_shape(used: &Literal, declared: &Literal) -> Problem {
     let (name, given) = (&used.name.text, used.args.len());
     let wanted = declared.args.len() + if declared.is_goal() { 0 } else { declared.outputs.len() };
+    if given == wanted && used.in_name > declared.in_name {
+        let message = format!("these parentheses are read as a part of the name `{name}`");
+        let help = "give a first argument that is calculated a variable of its own, with SET";
+        return Problem::error(used.span, message)
+            .note(declared.span, "as declared here")
+            .help(help);
+    }
     let message = match given == wanted {
         true => format!("`{name}` is declared with its parentheses elsewhere"),
         false => format!("`{name}` takes {}, not {given}", counted(wanted, "argument")),

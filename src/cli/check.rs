@@ -42,6 +42,10 @@ fn check_by_extension(file: &Path) -> Option<Result<Diagnostics, Diagnostics>> {
 pub fn check(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
     let (mut found, mut plans) = (Diagnostics::default(), Vec::new());
     for file in &arguments.files {
+        if file.is_dir() && !arguments.soccer {
+            let why = "is a folder; name its files, or pass --soccer if it is a team";
+            return Err(io::Error::other(format!("`{}` {why}", file.display())));
+        }
         let as_team = || Some(Team::load(file).map(|team| team.warnings().clone()));
         match if arguments.soccer { as_team() } else { check_by_extension(file) } {
             Some(Ok(diagnostics) | Err(diagnostics)) => found.merge(&diagnostics),

@@ -14,6 +14,7 @@ mod test;
 mod tom;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -93,6 +94,18 @@ fn report(diagnostics: &Diagnostics) {
     }
 }
 
-fn is_scenario(path: &std::path::Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// A slip such as `--plot guard.plan` must not overwrite the user's work.
+fn check_output(path: Option<&Path>, extension: &str) -> io::Result<()> {
+    let wrong = path.filter(|path| !has_extension(path, extension));
+    wrong.map_or(Ok(()), |path| {
+        Err(io::Error::other(format!("`{}` must end in .{extension}", path.display())))
+    })
+}
+
+fn is_scenario(path: &Path) -> bool {
+    has_extension(path, "toml")
 }

@@ -62,10 +62,7 @@ enum Rule {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {
     for (path, kind) in [(&arguments.plot, "svg"), (&arguments.csv, "csv")] {
-        // A slip such as `--plot good.toml` must not overwrite a scenario.
-        if let Some(path) = path.as_ref().filter(|path| !has_extension(path, kind)) {
-            return Err(io::Error::other(format!("`{}` must end in .{kind}", path.display())));
-        }
+        crate::check_output(path.as_deref(), kind)?;
     }
     let Some(mut scenario) = load(arguments)? else { return Ok(false) };
     let is_shown = |psyche: &Psyche| {
@@ -138,10 +135,6 @@ fn load(arguments: &Arguments) -> io::Result<Option<Scenario>> {
         None => return Ok(Some(scenario)),
     };
     Err(io::Error::other(problem))
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 fn create(path: &Path) -> io::Result<File> {

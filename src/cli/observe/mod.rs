@@ -97,7 +97,7 @@ impl Stance {
 }
 
 fn is_story(path: impl AsRef<Path>) -> bool {
-    path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scene"))
+    crate::has_extension(path.as_ref(), "scene")
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<bool> {

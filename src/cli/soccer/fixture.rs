@@ -27,6 +27,7 @@ pub struct LogFile(Option<(GameLog<BufWriter<File>>, PathBuf)>);
 
 impl LogFile {
     pub fn create(path: Option<&Path>, pitch: &Pitch) -> io::Result<LogFile> {
+        crate::check_output(path, "rcg")?;
         let Some(path) = path else { return Ok(LogFile(None)) };
         let log = File::create(path).and_then(|file| GameLog::new(BufWriter::new(file), pitch));
         Ok(LogFile(Some((log.map_err(naming(path))?, path.to_owned()))))

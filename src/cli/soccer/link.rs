@@ -179,7 +179,8 @@ fn explain(refusal: &str) -> String {
     let meaning = match refusal {
         "no_more_team" => "two other teams are on the pitch",
         "no_more_player_or_goalie_or_illegal_client_version" => {
-            "the team is full or has a keeper already, or the server is older than version 19"
+            "the team is full or has a keeper already, or the server is older than version 19; \
+             another team needs another --name, and one that returns needs --reconnect"
         }
         "no_such_team_or_player" => "no player of this team has had that number",
         "red_carded_player" => "that player has been sent off",

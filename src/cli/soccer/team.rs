@@ -47,7 +47,7 @@ struct Options {
 pub struct TeamArguments {
     #[command(flatten)]
     options: Options,
-    /// Take over from a team of this name that has left, at the next stoppage
+    /// Take over all shirts of the team of this name, once the ball is out of open play
     #[arg(long)]
     reconnect: bool,
 }
@@ -62,7 +62,7 @@ pub struct PlayerArguments {
     /// Join as the keeper. Start it first: the plans expect number 1 in goal
     #[arg(long)]
     keeper: bool,
-    /// Take over this shirt from a player who has left, at the next stoppage
+    /// Take over this shirt, from whoever has or had it, once the ball is out of open play
     #[arg(long, value_name = "NUMBER")]
     reconnect: Option<u8>,
 }
@@ -88,12 +88,18 @@ fn field(
     out: &mut impl Write,
 ) -> io::Result<bool> {
     let Some(team) = super::load_team(options.plans.as_deref()) else { return Ok(false) };
+    let entries: Vec<_> = entries.collect();
+    let is_returning = entries.iter().any(|entry| entry.reconnect.is_some());
     let make =
         |entry| Player::new(&team, &options.name, Entry { fullstate: options.fullstate, ..entry });
-    let players = entries.map(make).collect::<Result<Vec<_>, _>>().map_err(io::Error::other)?;
+    let players =
+        entries.into_iter().map(make).collect::<Result<Vec<_>, _>>().map_err(io::Error::other)?;
     let (wanted, stop) = (players.len(), Arc::new(AtomicBool::new(false)));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, stop.clone())?;
+    }
+    if is_returning {
+        complain("A server takes players back only outside open play, so this may wait.");
     }
     let patience = Duration::from_secs(options.timeout.into());
     let server = Server { address: resolve(options)?, patience, stop: &stop };

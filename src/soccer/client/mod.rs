@@ -6,6 +6,7 @@
 //! ```
 
 mod actions;
+mod doubts;
 mod effector;
 mod gaze;
 mod judge;

@@ -48,7 +48,7 @@ const FLAGS: [Sense<bool>; 8] = [
     ("ShootOut", |world| world.referee.penalty_taker().is_some()),
 ];
 
-const SIDES: [Sense<Option<Whose>>; 4] = [
+pub const SIDES: [Sense<Option<Whose>>; 4] = [
     ("ModeSide", |world| world.referee.mode.parts().1.map(|side| world.whose(side))),
     ("SetPlay", World::set_play),
     ("Possession", |world| Some(if world.race.is_ours() { Whose::Ours } else { Whose::Theirs })),

@@ -3,11 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::doubts::{impossible_word, lacks_a_goal};
 use super::effector::HOST_NAMES;
 use super::percepts::Percepts;
 use crate::diagnostic::Problem;
-use crate::load::read_file;
-use crate::source::Sources;
+use crate::load::{decode, read_file};
+use crate::source::{Sources, Span};
+use crate::syntax::parse_file;
+use crate::syntax::tree::{Declaration, Declared, Item};
 use crate::{Diagnostics, FactHandle, Library, LibraryBuilder, Limits};
 
 macro_rules! files {
@@ -39,6 +42,7 @@ pub struct Team {
     pub(super) library: Library,
     pub(super) percepts: Percepts,
     pub(super) quiet: FactHandle,
+    warnings: Diagnostics,
 }
 
 impl Team {
@@ -76,8 +80,8 @@ impl Team {
 
     /// Compiles one `.plan` file, or all of those in a folder, `team.plan` first.
     ///
-    /// An included file that is not on the disk can be a built-in one. A folder that holds only
-    /// files with built-in names gives the built-in team, with those files replaced.
+    /// An included file that is not on the disk can be a built-in one. If some file has a built-in
+    /// name, and none has an `INITIALLY` goal, they are changes to the built-in team.
     ///
     /// # Errors
     /// As for [`parse`](Team::parse), or if there is nothing to read.
@@ -93,7 +97,7 @@ impl Team {
 
     /// What the checker found that did not stop the load.
     pub fn warnings(&self) -> &Diagnostics {
-        self.library.warnings()
+        &self.warnings
     }
 
     fn build<'a>(
@@ -110,7 +114,15 @@ impl Team {
             let advice = "remove this team's copy, and the built-in one is used";
             refusal(name, format!("`{VOCABULARY}` does not fit the players: {error}; {advice}"))
         })?;
-        Ok(Team { library, percepts, quiet })
+        let mut warnings = library.warnings().clone();
+        warnings.merge(&library.check_mentions(impossible_word));
+        if lacks_a_goal(&library.0.program) {
+            let help = "add `INITIALLY SG_Play` for the goal that these plans serve, or build on the \
+                built-in team with `INCLUDE \"team.plan\"`";
+            let message = "the players have no goal, and will stand still";
+            warnings.merge(&about(name, |span| Problem::warning(span, message).help(help)));
+        }
+        Ok(Team { library, percepts, quiet, warnings })
     }
 }
 
@@ -119,16 +131,38 @@ fn built_in_file(path: &Path) -> Option<&'static str> {
 }
 
 fn refusal(name: &str, message: String) -> Diagnostics {
+    about(name, |span| Problem::error(span, message))
+}
+
+fn about(name: &str, problem: impl FnOnce(Span) -> Problem) -> Diagnostics {
     let mut sources = Sources::default();
     let span = sources.add(name, String::new());
-    Diagnostics::new(sources.into(), vec![Problem::error(span, message)])
+    Diagnostics::new(sources.into(), vec![problem(span)])
 }
 
 /// The files to load, of which there is at least one.
 fn roots(path: &Path) -> io::Result<Vec<PathBuf>> {
-    if !path.metadata()?.is_dir() {
-        return Ok(vec![path.to_owned()]);
+    let mut files =
+        if path.metadata()?.is_dir() { plan_files(path)? } else { vec![path.to_owned()] };
+    if files.iter().any(|file| built_in_file(file).is_some())
+        && !files.iter().any(|file| gives_a_goal(file))
+    {
+        files.push(files[0].with_file_name(MAIN));
     }
+    files.sort_by_key(|file| (!file.ends_with(MAIN), file.clone()));
+    Ok(files)
+}
+
+/// What is wrong with the file is reported when it is loaded.
+fn gives_a_goal(file: &Path) -> bool {
+    let mut sources = Sources::default();
+    let Ok(whole) = decode(&mut sources, file, read_file(file), None) else { return false };
+    parse_file(sources.text(whole), whole, &mut Vec::new()).items.iter().any(|item| {
+        matches!(item, Item::Declaration(Declaration { kind: Declared::Initially(fact), .. }) if fact.is_goal())
+    })
+}
+
+fn plan_files(path: &Path) -> io::Result<Vec<PathBuf>> {
     let entries = path.read_dir()?.map(|entry| Ok(entry?.path()));
     let mut files = entries.collect::<io::Result<Vec<_>>>()?;
     files.retain(|file| {
@@ -139,9 +173,5 @@ fn roots(path: &Path) -> io::Result<Vec<PathBuf>> {
     if files.is_empty() {
         return Err(io::Error::other("the folder holds no .plan file"));
     }
-    if files.iter().all(|file| built_in_file(file).is_some()) {
-        files.push(path.join(MAIN));
-    }
-    files.sort_by_key(|file| (!file.ends_with(MAIN), file.clone()));
     Ok(files)
 }

@@ -80,6 +80,9 @@ macro_rules! play_modes {
         }
 
         impl PlayMode {
+            /// The referee's words without their sides.
+            pub const WORDS: &[&str] = &[$($word,)* $($stem,)*];
+
             /// The referee's word without its side, and the side.
             pub fn parts(self) -> (&'static str, Option<Side>) {
                 match self {

@@ -91,6 +91,7 @@ fn a_series_has_a_table_and_a_log_for_each_seed() {
 fn a_match_that_cannot_be_played_says_why() {
     for (options, reason) in [
         (&["--left", "nowhere"][..], "nowhere"),
+        (&["--rcg", "nowhere/mine.plan"], "must end in .rcg"),
         (&["--rcg", "nowhere/match.rcg"], "cannot write `nowhere/match.rcg`"),
         (&["--seeds", "4..4"], "holds no seed"),
         (&["--watch"], "needs a terminal"),

@@ -100,7 +100,7 @@ fn relay(front: &UdpSocket, door: SocketAddr, stop: &AtomicBool) {
 
 #[test]
 fn two_teams_finish_a_match_although_datagrams_are_lost_doubled_late_and_garbled() {
-    let log = tempfile::NamedTempFile::new().unwrap();
+    let log = tempfile::NamedTempFile::with_suffix(".rcg").unwrap();
     let mut server = Server::start(&[
         "--half-time",
         "6",

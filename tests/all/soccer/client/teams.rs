@@ -36,12 +36,37 @@ fn check_knows_the_vocabulary() {
 fn a_file_with_a_built_in_name_replaces_that_file() {
     let formations = std::fs::read_to_string("plans/soccer/formations.plan").unwrap();
     let wide = formations.replace("f433 2 defender -17 -5.5", "f433 2 defender -17 -30");
-    let changed = Team::load(folder_with("formations.plan", &wide).path()).unwrap();
+    let folder = folder_with("formations.plan", &wide);
+    std::fs::write(folder.path().join("more.plan"), "@Greet\nMode kick_off\n=>\nEXECUTE Say hi")
+        .unwrap();
+    let changed = Team::load(folder.path()).unwrap();
     for (team, y) in [(Team::built_in(), -5.5), (changed, -30.0)] {
         let cast = [("L1", [-9.0, 0.0], &team), ("L2", [-20.0, 0.0], &team)];
         let mut drill = Drill::new(Setup::default(), 1, &cast);
         assert!(drill.until(5, |drill| drill.place_of("L2").y == y));
     }
+}
+
+#[test]
+fn a_team_with_a_goal_of_its_own_stands_alone_whatever_its_files_are_called() {
+    let plans = "INITIALLY SG_Play\n@Hide\nSG_Play\n=>\nEXECUTE Place -5 30";
+    let team = Team::load(folder_with("keeper.plan", plans).path()).unwrap();
+    let cast = [("L1", [-9.0, 0.0], &team)];
+    let mut drill = Drill::new(Setup::default(), 1, &cast);
+    assert!(drill.until(5, |drill| drill.place_of("L1").y == 30.0));
+}
+
+#[test]
+fn a_missing_goal_and_a_word_that_never_comes_are_warned_of() {
+    let warnings = |head: &str| {
+        let team = Team::parse("mine.plan", &format!("{head}\n=>\nEXECUTE Rest")).unwrap();
+        team.warnings().iter().map(|warning| warning.message).collect::<Vec<_>>()
+    };
+    let sleepy = ["the players have no goal, and will stand still"];
+    assert_eq!(warnings("@Play\nSG_Play"), sleepy);
+    assert_eq!(warnings("@React\nMode play_on\nSetPlay ours"), [""; 0]);
+    let slips = warnings("INITIALLY SG_Play\n@Play\nSG_Play\nMode playon OR Possession our");
+    assert_eq!(slips, ["`Mode` is never `playon`", "`Possession` is never `our`"]);
 }
 
 #[test]
