@@ -1,10 +1,11 @@
 //! Whole sequences of actions that may follow. There can be very many, so only some are listed.
 
 use super::automaton::{Origin, StateId};
+use super::guess::untied;
 use super::outlook::{self, Conducts};
 use super::rank::Conduct;
 use super::tally::Tally;
-use super::view::{Group, View, untied};
+use super::view::{Group, View};
 use super::{Course, Observer};
 use crate::Fact;
 

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use super::automaton::Frame;
-use super::guess::Term;
+use super::guess::{Term, untied};
 use super::outlook::Conducts;
 use super::rank::put_in_order;
 use super::tally::Tally;
-use super::view::{Group, View, instance, untied};
+use super::view::{Group, View, instance};
 use super::{Explanation, Guess, Obedience, Report, RoleGuess, Subplan, odds};
 use crate::Fact;
 

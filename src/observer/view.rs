@@ -2,7 +2,7 @@
 
 use super::automaton::{Alike, Automaton, Frame, Move, Origin};
 use super::character::{Character, Part};
-use super::guess::Term;
+use super::guess::{Untied, untied};
 use super::outlook::{self, Conducts, Outlook};
 use super::rank::{Standing, put_in_order};
 use super::stage::Stage;
@@ -10,13 +10,6 @@ use super::tally::Tally;
 use super::track::Hypothesis;
 use super::{Obedience, Role, Settings, Watch};
 use crate::program::PlanId;
-
-/// Arguments as a report shows them.
-pub type Untied = smallvec::SmallVec<[Term; 3]>;
-
-pub fn untied(terms: &[Term]) -> Untied {
-    terms.iter().map(Term::untied).collect()
-}
 
 pub fn instance(frame: &Frame, automaton: &Automaton) -> (PlanId, Untied) {
     (frame.plan, untied(frame.args(automaton.program())))

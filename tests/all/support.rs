@@ -86,3 +86,15 @@ pub fn files(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
     found.sort();
     found
 }
+
+/// The same file, as other editors and typists would save it.
+pub fn resaved(text: &str, keywords: &[&str]) -> [String; 6] {
+    [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.replace('\n', " \t\n\n"),
+        text.replace(' ', "\u{a0}"),
+        format!("\u{feff}{}", text.trim_end()),
+        keywords.iter().fold(text.into(), |text, word| text.replace(word, &word.to_lowercase())),
+    ]
+}

@@ -15,7 +15,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::screen::{self, has_terminal};
+use crate::screen::has_terminal;
 use crate::seeds::seeds;
 use cast::{Cast, Choices};
 

@@ -15,7 +15,7 @@ use ratatui::text::Line;
 use super::board_view::{BoardView, NPC, PLAYER};
 use super::cast::{Cast, Lineup};
 use super::panel;
-use super::screen::{Input, Screen, card};
+use crate::screen::{Input, Screen, card};
 
 /// How long a catch stays on the screen. Keys that were meant for the chase are ignored meanwhile.
 const CATCH_PAUSE: Duration = Duration::from_millis(900);

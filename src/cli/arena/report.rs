@@ -7,7 +7,7 @@ use mentalis::arena::Plans;
 
 use super::ratings::{Ratings, measures};
 use super::statistics::Sample;
-pub use crate::table::print_table;
+use crate::table::print_table;
 
 /// Stands for a figure that there are too few games for.
 pub const NOTHING: &str = "-";

@@ -14,7 +14,7 @@ use super::cast::{Cast, Lineup};
 use super::panel::hints;
 use super::play::{Bout, Mode, instructions, verdict};
 use super::ratings::{LIVES_LOST, Log, SCALE, STATEMENTS, Trial};
-use super::screen::{Input, Screen};
+use crate::screen::{Input, Screen};
 
 pub fn conduct(cast: &Cast, file: &Path, out: &mut impl Write) -> io::Result<()> {
     let participant = format!("p{:010x}", super::random_seed() >> 24);

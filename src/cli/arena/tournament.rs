@@ -5,15 +5,13 @@ use std::ops::Range;
 
 use indicatif::{ProgressBar, ProgressFinish};
 use mentalis::arena::{Ending, LIVES, TICK_LIMIT};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::cast::Cast;
-use super::report::{NOTHING, print_table};
+use super::report::NOTHING;
 use super::statistics::Sample;
-
-/// Games are played on all cores, this many at a time, and reported in order.
-const BATCH: u64 = 96;
+use crate::seeds::play_in_order;
+use crate::table::print_table;
 
 #[derive(Serialize)]
 struct Record<'a> {
@@ -46,23 +44,21 @@ pub fn hold(cast: &Cast, seeds: Range<u64>, json: bool, out: &mut impl Write) ->
     let mut columns = Vec::new();
     for npc in 0..cast.npcs.len() {
         let (mut column, mut has_complained) = (Column::new(cast), false);
-        for first in seeds.clone().step_by(BATCH as usize) {
-            let batch = (first..first.saturating_add(BATCH).min(seeds.end)).into_par_iter();
-            let played = batch.map(|seed| play(cast, npc, seed)).inspect(|_| progress.inc(1));
-            for record in played.collect::<io::Result<Vec<_>>>()? {
-                if let Some(fault) = record.fault.as_ref().filter(|_| !has_complained) {
-                    let Record { npc, player, seed, .. } = record;
-                    let warning = format!("warning: {npc} against {player}, seed {seed}: {fault}");
-                    progress.suspend(|| crate::complain(warning));
-                    has_complained = true;
-                }
-                if json {
-                    writeln!(out, "{}", serde_json::to_string(&record)?)?;
-                }
-                column.add(cast, npc, &record);
+        let report = |record: Record<'_>| {
+            if let Some(fault) = record.fault.as_ref().filter(|_| !has_complained) {
+                let Record { npc, player, seed, .. } = record;
+                let warning = format!("warning: {npc} against {player}, seed {seed}: {fault}");
+                progress.suspend(|| crate::complain(warning));
+                has_complained = true;
             }
-            out.flush()?;
-        }
+            if json {
+                writeln!(out, "{}", serde_json::to_string(&record)?)?;
+            }
+            column.add(cast, npc, &record);
+            progress.inc(1);
+            out.flush()
+        };
+        play_in_order(seeds.clone(), |seed| play(cast, npc, seed), report)?;
         columns.push(column);
     }
     progress.finish_and_clear();

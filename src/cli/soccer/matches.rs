@@ -1,20 +1,18 @@
 //! `mentalis soccer match`
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use mentalis::soccer::rules::is_team_name;
 use mentalis::soccer::{Match, Team};
-use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::fixture::{LogFile, Rules};
 use super::results::{Record, Summary};
 use super::{load_team, watch};
-use crate::seeds::seeds;
+use crate::seeds::{play_in_order, seeds};
 
 /// Cycles before each half. Nobody has to connect, so they are few.
 const LINING_UP: u32 = 10;
@@ -113,46 +111,23 @@ impl Series<'_> {
                 )
                 .with_finish(ProgressFinish::AndClear);
         let (mut summary, mut told) = (Summary::default(), HashSet::new());
-        self.play_in_order(&progress, |record| {
-            progress.suspend(|| {
-                record.warn(&mut told);
-                if self.arguments.json {
-                    writeln!(out, "{}", serde_json::to_string(&record)?)?;
-                    return out.flush();
-                }
-                summary.add(&record);
-                Ok(())
-            })
-        })?;
+        play_in_order(
+            self.seeds(),
+            |seed| self.play(seed, &progress),
+            |record| {
+                progress.suspend(|| {
+                    record.warn(&mut told);
+                    if self.arguments.json {
+                        writeln!(out, "{}", serde_json::to_string(&record)?)?;
+                        return out.flush();
+                    }
+                    summary.add(&record);
+                    Ok(())
+                })
+            },
+        )?;
         progress.finish_and_clear();
         if self.arguments.json { Ok(()) } else { summary.print(&self.names, out) }
-    }
-
-    /// Each record is handed on as soon as all before it are, so an interrupted series keeps what it has.
-    fn play_in_order(
-        &self,
-        progress: &ProgressBar,
-        mut each: impl FnMut(Record) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let (finished, records) = mpsc::channel();
-        rayon::in_place_scope(move |scope| {
-            scope.spawn(move |_| {
-                // Sending fails once the reporting has, and that ends the series.
-                let _ = self
-                    .seeds()
-                    .par_bridge()
-                    .try_for_each(|seed| finished.send((seed, self.play(seed, progress))).ok());
-            });
-            let (mut early, mut next) = (BTreeMap::new(), self.seeds().start);
-            for (seed, record) in records {
-                early.insert(seed, record?);
-                while let Some(record) = early.remove(&next) {
-                    each(record)?;
-                    next += 1;
-                }
-            }
-            Ok(())
-        })
     }
 
     fn play(&self, seed: u64, progress: &ProgressBar) -> io::Result<Record> {

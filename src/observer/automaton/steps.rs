@@ -301,15 +301,9 @@ impl<'a> Stepper<'a> {
 
     /// An unknown change to the effect's relation, if any condition could tell.
     fn write_of(&mut self, effect: &Effect) -> Option<Write> {
-        let id = match effect {
-            Effect::Add(id, _) => *id,
-            Effect::Remove(fact) => fact.shape.id,
-            Effect::Send(_) => return None,
-        };
-        self.survey.tested.contains(id as usize).then(|| {
-            self.guesser.asked.insert(id);
-            Write::unknown(id, self.guesser.knowledge)
-        })
+        let id = effect.written().filter(|&id| self.survey.tested.contains(id as usize))?;
+        self.guesser.asked.insert(id);
+        Some(Write::unknown(id, self.guesser.knowledge))
     }
 
     fn remember(&mut self, state: &mut State, effect: &'a Effect) {

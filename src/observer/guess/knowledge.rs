@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::library::Shared;
-use crate::program::{Effect, Op};
+use crate::program::Op;
 use crate::store::{Beliefs, Key, RelationId, Row, Val};
 
 /// Counts changes to knowledge.
@@ -56,10 +56,8 @@ impl Knowledge {
         let mut about: Vec<_> = program.relations.iter().map(in_level).collect();
         for step in &program.steps {
             let (Op::Effect(effect) | Op::ForEach(_, effect)) = &step.op else { continue };
-            match &**effect {
-                Effect::Add(relation, _) => about[*relation as usize].is_written = true,
-                Effect::Remove(lookup) => about[lookup.shape.id as usize].is_written = true,
-                Effect::Send(_) => {}
+            if let Some(id) = effect.written() {
+                about[id as usize].is_written = true;
             }
         }
         let mut knowledge =

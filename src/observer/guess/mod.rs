@@ -14,7 +14,7 @@ use crate::program::Slot;
 use crate::solve::Reasoning;
 use crate::store::{RelationId, Values, ValuesMut};
 pub use knowledge::{BEYOND_DOUBT, Knowledge, Stamp, Truth};
-pub use term::{Bindings, Renaming, Term};
+pub use term::{Bindings, Renaming, Term, Untied, untied};
 pub use uses::{Use, Uses};
 pub use writes::{Write, Writes};
 

@@ -64,6 +64,13 @@ impl Term {
     }
 }
 
+/// Arguments as a report shows them.
+pub type Untied = SmallVec<[Term; 3]>;
+
+pub fn untied(terms: &[Term]) -> Untied {
+    terms.iter().map(Term::untied).collect()
+}
+
 /// What has been learnt of open values.
 #[derive(Debug, Clone, Default)]
 pub struct Bindings {

@@ -14,6 +14,17 @@ pub enum Use {
     Chance,
 }
 
+impl Effect {
+    /// The relation of the agent's own facts that it changes.
+    pub fn written(&self) -> Option<RelationId> {
+        match self {
+            Effect::Add(id, _) => Some(*id),
+            Effect::Remove(fact) => Some(fact.shape.id),
+            Effect::Send(_) => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Uses(pub Vec<Use>);
 

@@ -19,6 +19,20 @@ pub const GOAL_AREA: DVec2 = DVec2::new(5.5, 9.16);
 pub const CLEARANCE: f64 = 9.15;
 /// How far beyond the lines the outer flags stand.
 pub const MARGIN: f64 = 5.0;
+/// The corner of the pitch where both coordinates are positive.
+pub const CORNER: DVec2 = DVec2::new(HALF_LENGTH, HALF_WIDTH);
+
+/// The front corner of a goal or penalty area that is nearest to a point.
+pub fn corner_of(area: DVec2, point: DVec2) -> DVec2 {
+    DVec2::new(HALF_LENGTH - area.x, area.y).copysign(point)
+}
+
+/// How far beyond the halfway line the last defender but one stands, or else 0.
+pub fn second_last(depths: impl Iterator<Item = f64>) -> f64 {
+    let keep_two =
+        |(last, second): (f64, f64), depth| (last.max(depth), second.max(last.min(depth)));
+    depths.fold((0.0, 0.0), keep_two).1
+}
 
 /// Whether a point is within `margin` of the penalty area that `side` defends.
 pub fn in_penalty_area(side: Side, point: DVec2, margin: f64) -> bool {

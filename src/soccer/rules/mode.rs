@@ -190,6 +190,11 @@ impl PlayMode {
         self.allows_move() || self == PlayMode::TimeOver || self.offender().is_some()
     }
 
+    /// Whether nobody can be offside from a kick in this mode.
+    pub fn suspends_offside(self) -> bool {
+        matches!(self, PlayMode::KickIn(_) | PlayMode::CornerKick(_) | PlayMode::GoalKick(_))
+    }
+
     /// Whether every player may `move`.
     pub fn allows_move(self) -> bool {
         matches!(self, PlayMode::BeforeKickOff | PlayMode::Goal(_))

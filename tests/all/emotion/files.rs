@@ -1,7 +1,7 @@
 use mentalis::Scenario;
 use mentalis::emotion::{Personality, Psyche};
 
-use crate::support::{files, library};
+use crate::support::{files, library, resaved};
 
 /// All that a short life shows of a personality.
 fn life(text: &str) -> Vec<String> {
@@ -71,19 +71,13 @@ fn a_file_means_the_same_however_it_was_saved() {
     let (desires, rest): (Vec<_>, Vec<_>) =
         text.lines().partition(|line| line.starts_with("DESIRE") || line.starts_with("FRUS"));
     let variants = [
-        text.replace('\n', "\r\n"),
-        text.replace('\n', "\r"),
-        text.replace('\n', " \t\n\n"),
         text.replace(", ", " ,\t"),
-        text.replace(' ', "\u{a0}"),
         text.replace("\n  AND", ", // more\n  and"),
         text.replace("0.5,", ".5,").replace("old", "OLD"),
-        format!("\u{feff}{}", text.trim_end()),
-        keywords.iter().fold(text.clone(), |text, word| text.replace(word, &word.to_lowercase())),
         text.lines().filter(defaults).collect::<Vec<_>>().join("\n"),
         [rest, desires].concat().join("\n"),
     ];
-    for variant in variants {
+    for variant in resaved(&text, &keywords).into_iter().chain(variants) {
         assert_eq!(life(&variant), life(&text), "{variant}");
     }
 }

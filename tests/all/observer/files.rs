@@ -3,7 +3,7 @@
 use mentalis::Library;
 
 use super::*;
-use crate::support::files;
+use crate::support::{files, resaved};
 
 fn beside_the_store(text: &str) -> Result<Story, mentalis::Diagnostics> {
     Story::parse("theories/x.scene", text, |files| {
@@ -32,17 +32,11 @@ fn a_file_means_the_same_however_it_was_saved() {
     let text = std::fs::read_to_string("theories/store.scene").unwrap();
     let keywords = ["SCENE", "ROLE", "PLANS", "GOAL", "OVER", "AND", "WHEN", "GOTO", "KNOWS"];
     let variants = [
-        text.replace('\n', "\r\n"),
-        text.replace('\n', "\r"),
-        text.replace('\n', " \t\n\n"),
         text.replace("  ", ""),
-        text.replace(' ', "\u{a0}"),
         text.replace("../plans/store/", "..\\plans\\store\\"),
         text.replace(" OVER", " // more\n OVER").replace(" GOTO", "\n GOTO"),
-        format!("\u{feff}{}", text.trim_end()),
-        keywords.iter().fold(text.clone(), |text, word| text.replace(word, &word.to_lowercase())),
     ];
-    for variant in variants {
+    for variant in resaved(&text, &keywords).into_iter().chain(variants) {
         assert_eq!(conclusions(&variant), conclusions(&text), "{variant}");
     }
 }

@@ -2,7 +2,7 @@ use mentalis::tom::{Reasoner, Theory};
 use proptest::prelude::*;
 
 use super::{PLAYER, theory};
-use crate::support::{seeded, texts};
+use crate::support::{resaved, seeded, texts};
 
 fn refusal(text: &str) -> String {
     Theory::parse("test.theory", text).unwrap_err().to_string()
@@ -13,19 +13,12 @@ fn a_theory_means_the_same_however_it_was_saved() {
     let keywords =
         ["FOR", " IN ", "OBSERVATION", "BELIEF", " IF ", " AND ", " OR ", "AVOID", "CHOICE"];
     let saved = [
-        PLAYER.replace('\n', "\r\n"),
-        PLAYER.replace('\n', "\r"),
         PLAYER.replace('\n', "\t\n\n "),
-        PLAYER.replace(' ', "\u{a0}"),
         PLAYER.replace('~', "¬ ").replace(" AND ", "&"),
         PLAYER.replace(" IF ", "\n  IF ").replace(" AND ", "\n  AND "),
         PLAYER.replace('(', " ( ").replace(", ", ","),
-        format!("\u{feff}{}", PLAYER.trim_end()),
-        keywords
-            .iter()
-            .fold(PLAYER.to_owned(), |text, word| text.replace(word, &word.to_lowercase())),
     ];
-    for text in saved {
+    for text in resaved(PLAYER, &keywords).into_iter().chain(saved) {
         assert_eq!(theory(&text).to_program(), theory(PLAYER).to_program(), "{text:?}");
     }
 }

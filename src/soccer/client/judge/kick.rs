@@ -6,7 +6,9 @@ use crate::soccer::client::protocol::Command;
 use crate::soccer::rules::{DVec2, Motion, polar, rotated};
 
 /// What two kicks can be relied on to give, as a share of the ball's top speed.
-const PREPARED_SHARE: f64 = 0.9;
+pub const PREPARED_SHARE: f64 = 0.9;
+/// A kick with this share of the wanted speed is not worth a touch before it.
+pub const FAST_ENOUGH: f64 = 0.87;
 
 /// A way to send the ball somewhere.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +41,7 @@ pub fn attainable(world: &World, toward: DVec2, wanted: f64) -> (f64, u32) {
     }
     let now = speed_now(world, toward).min(wanted);
     let must_hurry = !world.is_open() || world.race.theirs.cycles == 0.0;
-    if must_hurry || now >= 0.87 * prepared { (now, 0) } else { (prepared, 1) }
+    if must_hurry || now >= FAST_ENOUGH * prepared { (now, 0) } else { (prepared, 1) }
 }
 
 /// The kick that comes nearest to moving the ball by `step` in this cycle.

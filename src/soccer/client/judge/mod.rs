@@ -8,7 +8,7 @@ mod shot;
 mod space;
 
 pub use dribble::{Push, best_push};
-pub use kick::{Strike, best_placing, kick_for, speed_now};
+pub use kick::{FAST_ENOUGH, PREPARED_SHARE, Strike, best_placing, kick_for, speed_now};
 pub use pass::{direct_pass, long_pass};
 pub use shot::{best_clearance, best_shot, tackle_direction};
 pub use space::{free_spot, room};

@@ -16,7 +16,7 @@ pub use race::{NEVER, course, is_on_pitch};
 pub use runner::{Gait, Runner};
 
 use super::protocol::{Command, Counters, Feeling, PassCall, Sight, Truth};
-use crate::soccer::rules::field::HALF_LENGTH;
+use crate::soccer::rules::field::{HALF_LENGTH, second_last};
 use crate::soccer::rules::{
     DVec2, Motion, PlayMode, PlayerType, ServerParams, Side, TEAM_SIZE, direction, polar, rotated,
     wrap,
@@ -256,12 +256,8 @@ impl World {
         }
         // A keeper that is out of sight is taken to be in its goal.
         let sees_keeper = self.others.of(Whose::Theirs).any(|(_, track)| track.is_keeper);
-        let (mut last, mut second) = (if sees_keeper { 0.0 } else { HALF_LENGTH }, 0.0_f64);
-        for (_, track) in self.others.of(Whose::Theirs) {
-            second = second.max(track.position.x.min(last));
-            last = last.max(track.position.x);
-        }
-        second.max(self.ball.position.x)
+        let depths = self.others.of(Whose::Theirs).map(|(_, track)| track.position.x);
+        second_last(depths.chain((!sees_keeper).then_some(HALF_LENGTH))).max(self.ball.position.x)
     }
 
     /// Whether both teams may play the ball.

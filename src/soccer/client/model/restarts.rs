@@ -3,7 +3,7 @@
 use super::ball::Ball;
 use super::{Whose, World};
 use crate::soccer::client::protocol::Command;
-use crate::soccer::rules::field::{GOAL_AREA, HALF_LENGTH, HALF_WIDTH, in_penalty_area};
+use crate::soccer::rules::field::{CORNER, GOAL_AREA, corner_of, in_penalty_area};
 use crate::soccer::rules::{DVec2, Motion, PlayMode, Side, direction, polar, rotated};
 
 /// After so many cycles, someone is taken to have touched a restart.
@@ -55,12 +55,12 @@ impl World {
 
     /// Where the referee puts the ball.
     fn restart_spot(&self, mode: PlayMode) -> DVec2 {
-        let (ball, corner) = (self.ball.position, DVec2::new(HALF_LENGTH, HALF_WIDTH));
+        let ball = self.ball.position;
         match mode {
             PlayMode::BeforeKickOff | PlayMode::KickOff(_) => DVec2::ZERO,
-            PlayMode::CornerKick(_) => (corner - self.params.ckick_margin) * ball.signum(),
-            PlayMode::GoalKick(_) => GOAL_AREA.with_x(HALF_LENGTH - GOAL_AREA.x) * ball.signum(),
-            _ => ball.min(corner).max(-corner),
+            PlayMode::CornerKick(_) => (CORNER - self.params.ckick_margin) * ball.signum(),
+            PlayMode::GoalKick(_) => corner_of(GOAL_AREA, ball),
+            _ => ball.min(CORNER).max(-CORNER),
         }
     }
 
@@ -135,9 +135,7 @@ impl World {
 
     /// Whether a team-mate here would be offside if the ball were played now.
     pub fn is_offside(&self, point: DVec2) -> bool {
-        use PlayMode::*;
-        let is_exempt = matches!(self.referee.mode, KickIn(_) | CornerKick(_) | GoalKick(_));
-        !is_exempt && point.x > self.offside_line()
+        !self.referee.mode.suspends_offside() && point.x > self.offside_line()
     }
 
     pub fn set_play(&self) -> Option<Whose> {

@@ -3,16 +3,14 @@
 use super::running::{chase, dash, turn_by};
 use super::{FAIL, Proof, SUCCEED, Step};
 use crate::soccer::client::judge::{
-    Push, Strike, best_clearance, best_placing, best_push, best_shot, direct_pass, kick_for,
-    long_pass, speed_now,
+    FAST_ENOUGH, PREPARED_SHARE, Push, Strike, best_clearance, best_placing, best_push, best_shot,
+    direct_pass, kick_for, long_pass, speed_now,
 };
 use crate::soccer::client::model::{NEVER, World};
 use crate::soccer::rules::DVec2;
 
 /// The most touches that go before a kick.
 const PREPARATIONS: u32 = 2;
-/// A kick with this share of the wanted speed is not worth a touch before it.
-const FAST_ENOUGH: f64 = 0.87;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Aim {
@@ -31,7 +29,7 @@ impl Aim {
             Aim::Goal => best_shot(world),
             Aim::Away => best_clearance(world),
             Aim::Point { target, speed } => {
-                let speed = speed.min(0.9 * world.params.ball_speed_max).max(0.0);
+                let speed = speed.min(PREPARED_SHARE * world.params.ball_speed_max).max(0.0);
                 Some(Strike { target, speed, chance: 1.0 })
             }
         }

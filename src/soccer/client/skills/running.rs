@@ -4,7 +4,7 @@ use super::{FAIL, Proof, SUCCEED, Step};
 use crate::soccer::client::judge::free_spot;
 use crate::soccer::client::model::{Gait, NEVER, World};
 use crate::soccer::client::protocol::Command;
-use crate::soccer::rules::field::{HALF_LENGTH, HALF_WIDTH, MARGIN, PENALTY_AREA};
+use crate::soccer::rules::field::{CORNER, HALF_LENGTH, HALF_WIDTH, MARGIN, PENALTY_AREA};
 use crate::soccer::rules::{DVec2, PlayMode, direction, wrap};
 
 /// A spot that is this near counts as reached.
@@ -45,7 +45,7 @@ pub fn face_ball(world: &World) -> Command {
 
 /// `None` once the player is drifting to within `near` of the spot.
 pub fn run_to(world: &World, spot: DVec2, near: f64, effort: f64) -> Option<Command> {
-    let (runner, edge) = (world.runner(), DVec2::new(HALF_LENGTH, HALF_WIDTH) + MARGIN - 1.0);
+    let (runner, edge) = (world.runner(), CORNER + MARGIN - 1.0);
     let offset = spot.clamp(-edge, edge) - runner.drift(8);
     let (distance, angle) = (offset.length(), world.angle_to(offset));
     let push = distance / runner.glide(8);

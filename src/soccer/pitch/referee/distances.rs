@@ -1,11 +1,10 @@
 //! Moves players from where they may not stand.
 
-use super::lines::CORNER;
 use super::{CLEARING, OFFENCE_PAUSE, Pitch};
 use crate::soccer::pitch::Footballer;
 use crate::soccer::pitch::physics::{GROUND, HAIR, within_the_ground};
 use crate::soccer::rules::field::{
-    CLEARANCE, GOAL_AREA, HALF_LENGTH, PENALTY_AREA, in_penalty_area,
+    CLEARANCE, CORNER, GOAL_AREA, HALF_LENGTH, PENALTY_AREA, in_penalty_area,
 };
 use crate::soccer::rules::{DVec2, Motion, PlayMode, Side, rotated};
 

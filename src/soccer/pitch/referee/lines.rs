@@ -2,11 +2,9 @@
 
 use super::{Call, Pitch};
 use crate::soccer::rules::field::{
-    GOAL_AREA, HALF_LENGTH, HALF_WIDTH, PENALTY_AREA, POST_RADIUS, in_penalty_area,
+    CORNER, GOAL_AREA, HALF_LENGTH, PENALTY_AREA, POST_RADIUS, corner_of, in_penalty_area,
 };
 use crate::soccer::rules::{DVec2, PlayMode, Side};
-
-pub(super) const CORNER: DVec2 = DVec2::new(HALF_LENGTH, HALF_WIDTH);
 
 pub(super) fn on_the_pitch(point: DVec2) -> DVec2 {
     point.clamp(-CORNER, CORNER)
@@ -15,11 +13,6 @@ pub(super) fn on_the_pitch(point: DVec2) -> DVec2 {
 /// The side whose half a point is in.
 pub(super) fn defender(point: DVec2) -> Side {
     if point.x < 0.0 { Side::Left } else { Side::Right }
-}
-
-/// The front corner of a goal or penalty area that is nearest to a point.
-pub(super) fn corner_of(area: DVec2, point: DVec2) -> DVec2 {
-    DVec2::new(HALF_LENGTH - area.x, area.y).copysign(point)
 }
 
 pub(super) fn in_a_goal_area(point: DVec2) -> bool {

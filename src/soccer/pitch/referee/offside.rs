@@ -1,29 +1,22 @@
 //! Offside.
 
-use super::lines::{CORNER, corner_of, in_a_goal_area};
+use super::lines::in_a_goal_area;
 use super::{Pitch, PlayerId};
 use crate::soccer::pitch::Footballer;
-use crate::soccer::rules::field::{GOAL_AREA, HALF_LENGTH};
+use crate::soccer::rules::field::{CORNER, GOAL_AREA, HALF_LENGTH, corner_of, second_last};
 use crate::soccer::rules::{DVec2, PlayMode};
 
 impl Pitch {
     /// Remembers who stands offside as a player touches the ball. Nobody does if two touch it at once.
     pub(super) fn mark_offside(&mut self, toucher: PlayerId, is_contested: bool) {
-        use PlayMode::*;
         self.referee.spell.offside.clear();
-        if is_contested
-            || !self.params.use_offside
-            || matches!(self.mode, KickIn(_) | CornerKick(_) | GoalKick(_))
-        {
+        if is_contested || !self.params.use_offside || self.mode.suspends_offside() {
             return;
         }
         let side = toucher.side();
         let depth = |player: &Footballer| player.position().x * side.sign();
         let opponents = self.players().filter(|player| player.id.side() != side).map(depth);
-        let (_, second_last) = opponents.fold((0.0_f64, 0.0_f64), |(last, second), depth| {
-            (last.max(depth), second.max(last.min(depth)))
-        });
-        let line = second_last.max(self.ball.position.x * side.sign());
+        let line = second_last(opponents).max(self.ball.position.x * side.sign());
         let mates = self
             .players
             .iter()
